@@ -1,0 +1,1 @@
+"""lodkin finds a linked dataset's kin. The Python API is `lodkin.api`."""

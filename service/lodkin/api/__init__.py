@@ -1,0 +1,5 @@
+"""The Python API. Its names are listed in `__init__.pyi`, and each loads when first used."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

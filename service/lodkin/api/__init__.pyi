@@ -1,0 +1,16 @@
+from .configuration import LodkinError as LodkinError
+from .configuration import Settings as Settings
+from .configuration import load_settings as load_settings
+from .crawling import crawl as crawl
+from .crawling import remove as remove
+from .crawling import status as status
+from .evaluation import evaluate as evaluate
+from .index import Index as Index
+from .index import open_index as open_index
+from .inspection import export as export
+from .inspection import validate as validate
+from .measuring import cocoe as cocoe
+from .profiling import profile as profile
+from .publishing import publish as publish
+from .publishing import rebase as rebase
+from .querying import query as query

@@ -1,0 +1,70 @@
+"""The `lodkin` command: finds its subcommands, and turns failures into one line."""
+
+import errno
+import importlib
+import logging
+from typing import Any
+
+import click
+
+from lodkin.cli.output import WarningHandler, printable
+from lodkin.errors import LodkinError, UsageError
+
+COMMANDS = (
+    "crawl",
+    "serve",
+    "similar",
+    "links",
+    "profile",
+    "cocoe",
+    "query",
+    "publish",
+    "status",
+    "remove",
+    "evaluate",
+    "validate",
+    "export",
+    "example",
+)
+
+
+class Commands(click.Group):
+    """Each command is `command` in the module of its name, imported only when it is needed."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"lodkin.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except LodkinError as error:
+            failure = click.ClickException(printable(str(error)))
+            failure.exit_code = 2 if isinstance(error, UsageError) else 1  # type: ignore[misc]
+            raise failure from error
+        except OSError as error:
+            if error.errno == errno.EPIPE:  # Click ends quietly when a pipe's reader has gone.
+                raise
+            cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            raise click.ClickException(printable(cause)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="lodkin")
+def main() -> None:
+    """Find a linked dataset's kin.
+
+    \b
+    lodkin crawl catalogue.ttl dumps/
+    lodkin similar my-dump.nt.gz
+    lodkin serve
+    """
+    logger = logging.getLogger("lodkin")
+    logger.handlers = [WarningHandler()]
+    logger.setLevel(logging.INFO)
+    logger.propagate = False

@@ -1,0 +1,60 @@
+"""Flags made from the settings, so that each setting is declared once."""
+
+import functools
+from collections.abc import Callable, Collection
+from dataclasses import Field, fields
+from pathlib import Path
+from typing import Any, get_origin
+
+import click
+
+from lodkin.settings.loading import flag_of, load_settings
+
+Command = Callable[..., Any]
+
+
+def with_settings(*groups: type, shown: Collection[str] = ()) -> Callable[[Command], Command]:
+    """Give a command a flag for each setting of `groups`, and call it with `settings`.
+
+    `--help` lists `--store` and those `shown`; the manual lists the rest.
+    """
+    flagged = {
+        field.name: field for group in groups for field in fields(group) if field.metadata["flag"]
+    }
+
+    def decorate(function: Command) -> Command:
+        @functools.wraps(function)
+        def command(config: Path | None, **arguments: Any) -> Any:
+            flags = {name: arguments.pop(name) for name in flagged}
+            given = {
+                name: ",".join(value) if isinstance(value, tuple) else value
+                for name, value in flags.items()
+                if value not in (None, ())
+            }
+            return function(settings=load_settings(config, **given), **arguments)
+
+        click.option(
+            "--config",
+            type=click.Path(path_type=Path),
+            metavar="FILE",
+            help="The settings file.  [default: lodkin.toml]",
+        )(command)
+        for name, field in reversed(flagged.items()):
+            _option(field, hidden=name not in (*shown, "store"))(command)
+        return command
+
+    return decorate
+
+
+def _option(field: Field[Any], *, hidden: bool) -> Callable[[Command], Command]:
+    flag = flag_of(field.name)
+    meaning = field.metadata["meaning"]
+    if field.type is bool:
+        both = f"{flag}/--no-{flag[2:]}"
+        return click.option(both, field.name, default=None, help=meaning, hidden=hidden)
+    many = get_origin(field.type) is tuple
+    if field.default not in (None, ()):
+        default = ",".join(map(str, field.default)) if many else field.default
+        meaning += f"  [default: {default}]"
+    metavar = field.name.rpartition("_")[2].upper()
+    return click.option(flag, metavar=metavar, multiple=many, help=meaning, hidden=hidden)

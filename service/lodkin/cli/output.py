@@ -1,0 +1,88 @@
+"""Results on standard output; progress and warnings on standard error."""
+
+import logging
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+
+from lodkin.values.base import Progress, no_progress
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+_NUMBER = re.compile(r"[-+]?[\d,.]+(e[-+]?\d+)?( ± [\d.]+)?%?|–|")
+
+
+def printable(text: str) -> str:
+    """Keep crawled text on one line, and from steering the terminal."""
+    return _CONTROLS.sub(" ", text)
+
+
+class WarningHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        label = "Warning: " if record.levelno >= logging.WARNING else ""
+        # Through sys.stderr as it is now, which a progress bar replaces to stay below the text.
+        print(label + printable(record.getMessage()), file=sys.stderr)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Print aligned columns, numbers to the right; wrapped on a terminal, never in a pipe."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    cells = [[printable(cell) for cell in row] for row in rows]
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, name in enumerate(header):
+        numeric = all(_NUMBER.fullmatch(row[index]) for row in cells)
+        table.add_column(Text(name), justify="right" if numeric else "left", overflow="fold")
+    for row in cells:
+        table.add_row(*map(Text, row))
+    console = Console(width=None if sys.stdout.isatty() else 1_000_000)
+    with console.capture() as capture:
+        console.print(table)
+    click.echo("\n".join(line.rstrip() for line in capture.get().splitlines()))
+
+
+def print_tsv(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    sys.stdout.write("\t".join(header) + "\n")
+    sys.stdout.writelines("\t".join(map(printable, row)) + "\n" for row in rows)
+
+
+def spreadsheet_text(text: str) -> str:
+    """Keep a spreadsheet from reading a cell of crawled text as a formula.
+
+    >>> spreadsheet_text("=1+1"), spreadsheet_text("Drugs")
+    ("'=1+1", 'Drugs')
+    """
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@", '"')) else text
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """Show a bar for each stage, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        redirect_stdout=False,
+        transient=True,
+    ) as bars:
+        tasks: dict[str, progress.TaskID] = {}
+
+        def report(stage: str, done: int, total: int | None) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(printable(stage), total=total)
+            bars.update(tasks[stage], completed=done, total=total)
+
+        yield report

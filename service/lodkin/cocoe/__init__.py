@@ -1,0 +1,1 @@
+"""CoCoE: complexity, coherence and entropy of an RDF graph."""

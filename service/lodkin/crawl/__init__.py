@@ -1,0 +1,1 @@
+"""Sources to crawl records: catalogues, dumps and endpoints."""

@@ -1,0 +1,24 @@
+"""Where things live under the base URL.
+
+All that is said about a dataset or a topic has its IRI as subject, or that IRI with a fragment,
+and each such fragment can be reached from it through others.
+"""
+
+import hashlib
+
+CATALOGUE = "./"
+
+
+def dataset(slug: str, fragment: str = "") -> str:
+    return f"dataset/{slug}#{fragment}" if fragment else f"dataset/{slug}"
+
+
+def topic(model: str, number: int, fragment: str = "") -> str:
+    """`model` is a digest of the corpus and settings, so an unchanged corpus keeps its IRIs."""
+    path = f"topic/{model}/{number}"
+    return f"{path}#{fragment}" if fragment else path
+
+
+def digest(*parts: str) -> str:
+    """A short, stable stand-in for crawled text in a fragment."""
+    return hashlib.blake2b("\n".join(parts).encode(), digest_size=6).hexdigest()

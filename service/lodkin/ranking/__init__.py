@@ -1,0 +1,1 @@
+"""Which datasets are alike, why, and which to link to."""

@@ -1,0 +1,1 @@
+"""Bytes to batches of triples, and batches to a profile."""

@@ -1,0 +1,17 @@
+"""Settings that several stages share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lodkin.settings.field import Count, Positive, setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoreSettings:
+    store: Path = setting(Path("lodkin-store"), "The folder of crawl records and snapshots.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunSettings:
+    seed: Count = setting(0, "The seed of every random choice.")
+    workers: Positive | None = setting(None, "Worker processes; by default one for each core.")

@@ -1,0 +1,16 @@
+"""Settings for what is published."""
+
+from dataclasses import dataclass
+
+from lodkin.settings.field import setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class PublishSettings:
+    base_url: str | None = setting(
+        None, "The public URL under which IRIs are minted. The store remembers it."
+    )
+    catalogue_title: str = setting("lodkin catalogue", "The catalogue's own title.")
+    catalogue_publisher: str | None = setting(None, "The name of the catalogue's publisher.")
+    catalogue_contact: str | None = setting(None, "The publisher's e-mail address or web page.")
+    catalogue_licence: str | None = setting(None, "The IRI of the catalogue's licence.")

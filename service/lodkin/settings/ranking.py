@@ -1,0 +1,8 @@
+"""Settings for ranking."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankingSettings:
+    pass

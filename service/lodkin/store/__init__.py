@@ -1,0 +1,1 @@
+"""Crawl records and published snapshots on disk."""

@@ -1,0 +1,1 @@
+"""Tapioca: a topic distribution for each dataset."""

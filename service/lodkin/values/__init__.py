@@ -1,0 +1,1 @@
+"""The plain typed values through which the stages meet."""

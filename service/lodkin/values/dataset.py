@@ -1,0 +1,30 @@
+"""All that is known about one dataset, indexed or not."""
+
+from msgspec.structs import replace
+
+from lodkin.values.base import Value
+from lodkin.values.cocoe import Cocoe
+from lodkin.values.description import Description
+from lodkin.values.profile import Profile
+from lodkin.values.sketch import Sketch
+
+
+class Dataset(Value, frozen=True, kw_only=True):
+    description: Description = Description()
+    #: What we found in its dump or endpoint.
+    observed: Profile | None = None
+    sketch: Sketch | None = None
+    cocoe: Cocoe | None = None
+
+    @property
+    def profile(self) -> Profile:
+        """The best profile: what we observed, with what was declared filling its gaps."""
+        declared = self.description.declared
+        if self.observed is None:
+            return declared
+        gaps = {
+            field: getattr(declared, field)
+            for field in Profile.__struct_fields__
+            if getattr(self.observed, field) in (None, ())
+        }
+        return replace(self.observed, **gaps, labels=declared.labels | self.observed.labels)

@@ -1,0 +1,52 @@
+"""What publishers and catalogues say about a dataset."""
+
+from lodkin.values.base import Value
+from lodkin.values.profile import Profile
+
+
+class Text(Value, frozen=True):
+    value: str
+    language: str | None = None
+
+
+class Publisher(Value, frozen=True):
+    iri: str | None = None
+    name: str | None = None
+
+
+class DeclaredLinks(Value, frozen=True):
+    """A linkset from the described dataset to the one with the IRI `target`."""
+
+    target: str
+    predicate: str | None = None
+    triples: int | None = None
+
+
+class Description(Value, frozen=True, kw_only=True):
+    """A dataset's description. The preferred title and abstract come first."""
+
+    #: The publisher's IRI, and any other IRIs that name the same dataset.
+    iri: str | None = None
+    aliases: tuple[str, ...] = ()
+    titles: tuple[Text, ...] = ()
+    abstracts: tuple[Text, ...] = ()
+    keywords: tuple[str, ...] = ()
+    #: IRIs, or the words of a licence that has none.
+    licences: tuple[str, ...] = ()
+    publishers: tuple[Publisher, ...] = ()
+    homepages: tuple[str, ...] = ()
+    #: URLs that may be published: never a local path, and never with a secret.
+    dumps: tuple[str, ...] = ()
+    endpoints: tuple[str, ...] = ()
+    #: The dataset's named graphs in its endpoint; none means all of it.
+    graphs: tuple[str, ...] = ()
+    links: tuple[DeclaredLinks, ...] = ()
+    declared: Profile = Profile()
+
+    @property
+    def title(self) -> str | None:
+        return self.titles[0].value if self.titles else None
+
+    @property
+    def abstract(self) -> str | None:
+        return self.abstracts[0].value if self.abstracts else None

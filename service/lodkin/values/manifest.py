@@ -1,0 +1,19 @@
+"""What a snapshot says about itself."""
+
+from datetime import datetime
+
+from lodkin.values.base import Value
+
+
+class Manifest(Value, frozen=True, kw_only=True):
+    #: Ends in a slash.
+    base_url: str
+    published_at: datetime
+    datasets: int
+    triples: int
+    #: Former slugs with their present ones, and the slugs of removed datasets.
+    moved: dict[str, str] = {}
+    gone: tuple[str, ...] = ()
+    #: The digests of earlier topic models, whose topics are gone.
+    retired_models: tuple[str, ...] = ()
+    topic_model: str | None = None

@@ -1,0 +1,78 @@
+"""What is in a dataset, as its publisher declares it or as we observed it."""
+
+from enum import StrEnum
+
+from lodkin.values.base import Value
+
+
+class Basis(StrEnum):
+    """How a figure was obtained."""
+
+    DECLARED = "declared"
+    COUNTED = "counted"
+    LOWER_BOUND = "lower-bound"
+    SAMPLED = "sampled"
+
+
+class Figure(Value, frozen=True):
+    """A count. An unknown one is `None` in place of a figure, never zero."""
+
+    value: int
+    basis: Basis
+
+
+class Partition(Value, frozen=True):
+    """A class with its entities, or a property, datatype or language tag with its triples."""
+
+    term: str
+    count: Figure | None = None
+
+
+class OutgoingLinks(Value, frozen=True):
+    """The triples of one predicate whose objects lie in one namespace outside the dataset."""
+
+    namespace: str
+    predicate: str
+    triples: Figure
+
+
+class Problem(Value, frozen=True):
+    """Something that was skipped, and where: `data.zip/part1.nt, line 12`."""
+
+    where: str
+    message: str
+
+
+class Profile(Value, frozen=True, kw_only=True):
+    """VoID statistics. Partitions come largest first, then by term.
+
+    IRIs are as the data spells them, and so may be invalid.
+    """
+
+    triples: Figure | None = None
+    entities: Figure | None = None
+    distinct_subjects: Figure | None = None
+    distinct_objects: Figure | None = None
+    class_count: Figure | None = None
+    property_count: Figure | None = None
+    classes: tuple[Partition, ...] = ()
+    properties: tuple[Partition, ...] = ()
+    datatypes: tuple[Partition, ...] = ()
+    languages: tuple[Partition, ...] = ()
+    #: Terms that the dataset defines but does not use.
+    defined_classes: tuple[str, ...] = ()
+    defined_properties: tuple[str, ...] = ()
+    #: One label for each class or property that has any, English if there is a choice.
+    labels: dict[str, str] = {}
+    #: A bounded, order-independent sample of the labels of SKOS concepts, and of other resources.
+    concept_labels: tuple[str, ...] = ()
+    resource_labels: tuple[str, ...] = ()
+    vocabularies: tuple[str, ...] = ()
+    uri_spaces: tuple[str, ...] = ()
+    example_resources: tuple[str, ...] = ()
+    links: tuple[OutgoingLinks, ...] = ()
+    #: Whether the data is nothing but links from one dataset to others.
+    is_linkset: bool = False
+    #: The first few of `problem_count` reasons why the profile is partial.
+    problems: tuple[Problem, ...] = ()
+    problem_count: int = 0

@@ -1,0 +1,54 @@
+"""The crawl record: what the store keeps about one dataset."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from lodkin.errors import Reason
+from lodkin.values.base import Value
+from lodkin.values.dataset import Dataset
+
+
+class State(StrEnum):
+    #: Known from its description alone: it names no access point that we may read.
+    DESCRIBED = "described"
+    #: Read at the last visit, in whole or (see the profile's problems) in part.
+    READ = "read"
+    #: Never read: the record's failure says why. It is still ranked on its description.
+    FAILED = "failed"
+    #: The last visit failed, and the results are those of an earlier one.
+    STALE = "stale"
+    #: No source lists it any more. It keeps its page but is nobody's kin.
+    WITHDRAWN = "withdrawn"
+    #: Named only as the target of another dataset's links.
+    MENTIONED = "mentioned"
+    #: Forgotten at the operator's wish; only its names are kept, so that it stays out.
+    REMOVED = "removed"
+
+
+class Failure(Value, frozen=True):
+    reason: Reason
+    #: May be published, and so holds no local path and no secret.
+    message: str
+
+
+class Record(Value, frozen=True, kw_only=True):
+    slug: str
+    #: The slugs of records that were merged into this one.
+    former_slugs: tuple[str, ...] = ()
+    dataset: Dataset
+    state: State
+    failure: Failure | None = None
+    #: When its description was last read, when it was last visited, and when last with success.
+    described_at: datetime
+    visited_at: datetime | None = None
+    observed_at: datetime | None = None
+    #: The dump URLs or the endpoint that `dataset.observed` comes from, if they may be published.
+    observed_in: tuple[str, ...] = ()
+    #: The settings that bear on `dataset.observed`, by name.
+    observed_with: dict[str, str] = {}
+    #: The figures of an endpoint that this dataset shares with others and cannot be told from.
+    shared_endpoint: Dataset | None = None
+    #: For a union declared in `lodkin.toml`, the slugs of its members.
+    members: tuple[str, ...] = ()
+    #: Whether its instance IRIs and literals must stay out of everything served.
+    private: bool = False

@@ -1,0 +1,24 @@
+"""Bounded samples of a dataset's IRIs and names, from which overlaps are estimated."""
+
+from lodkin.values.base import Value
+
+
+class BottomK(Value, frozen=True):
+    """The members of a set that have the smallest keys: the whole set if it is small.
+
+    Keys depend on a member's content alone and are the same in every release.
+    """
+
+    #: Ascending little-endian uint64, one for each of `members`.
+    keys: bytes = b""
+    members: tuple[str, ...] = ()
+    complete: bool = True
+
+
+class Sketch(Value, frozen=True):
+    #: Subject and object IRIs, other than classes and properties.
+    resources: BottomK = BottomK()
+    #: Normalised labels, other than numbers, dates and the labels of classes and properties.
+    names: BottomK = BottomK()
+    #: For each of `names`, the IRI of a resource that bears it.
+    bearers: tuple[str, ...] = ()

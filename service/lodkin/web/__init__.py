@@ -1,0 +1,1 @@
+"""The SPARQL endpoint, content negotiation and pages."""
