@@ -1,0 +1,36 @@
+"""Spellings that several parts of a description share."""
+
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+
+from lodkin.publish import paths
+from lodkin.publish.turtle import Term, ours
+
+#: Gives the IRI of a named part of a description, or for "" that of the thing described.
+Nodes = Callable[[str], Term]
+
+
+def nodes_of(slug: str) -> Nodes:
+    return lambda fragment: ours(paths.dataset(slug, fragment))
+
+
+def concept(member: StrEnum) -> Term:
+    """The vocabulary's term for a member of one of our enumerations.
+
+    >>> from lodkin.values.profile import Basis
+    >>> concept(Basis.LOWER_BOUND)
+    'lk:LowerBound'
+    """
+    return Term("lk:" + member.name.title().replace("_", ""))
+
+
+def settings_used(settings: Mapping[str, object]) -> list[str]:
+    """The objects of `lk:setting`.
+
+    >>> settings_used({"seed": 0, "lengths": (2, 10)})
+    ['lengths=2,10', 'seed=0']
+    """
+    return [
+        f"{name}={','.join(map(str, value)) if isinstance(value, tuple | list) else value}"
+        for name, value in sorted(settings.items())
+    ]
