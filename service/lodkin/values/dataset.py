@@ -27,4 +27,8 @@ class Dataset(Value, frozen=True, kw_only=True):
             for field in Profile.__struct_fields__
             if getattr(self.observed, field) in (None, ())
         }
+        if self.observed.class_count:  # Then no classes is a finding, not a gap.
+            gaps.pop("classes", None)
+        if self.observed.property_count:
+            gaps.pop("properties", None)
         return replace(self.observed, **gaps, labels=declared.labels | self.observed.labels)

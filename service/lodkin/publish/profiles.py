@@ -1,0 +1,130 @@
+"""A dataset's VoID statistics, each with the way it was obtained."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from lodkin.publish import paths
+from lodkin.publish.terms import Nodes, concept
+from lodkin.publish.turtle import Term, describe, iri
+from lodkin.values.dataset import Dataset
+from lodkin.values.profile import Basis, Figure, Partition, Profile
+
+#: A field of `Profile`, with its VoID property and its metric.
+_STATISTICS = {
+    "triples": ("triples", "lk:Triples"),
+    "entities": ("entities", "lk:Entities"),
+    "distinct_subjects": ("distinctSubjects", "lk:DistinctSubjects"),
+    "distinct_objects": ("distinctObjects", "lk:DistinctObjects"),
+    "class_count": ("classes", "lk:Classes"),
+    "property_count": ("properties", "lk:Properties"),
+}
+
+#: A field of `Profile`, with the prefix and name of its partitions and the property of their count.
+_PARTITIONS = {
+    "classes": ("void", "class", "void:entities"),
+    "properties": ("void", "property", "void:triples"),
+    "datatypes": ("void-ext", "datatype", "void:triples"),
+    "languages": ("void-ext", "language", "void:triples"),
+}
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The activity that gave a figure, and when it ended."""
+
+    activity: Term
+    time: datetime | None
+
+
+@dataclass(frozen=True)
+class Origins:
+    declared: Origin
+    observed: Origin
+
+    def of(self, figure: Figure) -> Origin:
+        return self.declared if figure.basis is Basis.DECLARED else self.observed
+
+
+def best_figure(declared: Figure | None, observed: Figure | None) -> Figure | None:
+    """What we observed, unless it is no full count and falls short of what was declared.
+
+    >>> best_figure(Figure(9, Basis.DECLARED), Figure(5, Basis.COUNTED)).value
+    5
+    >>> best_figure(Figure(9, Basis.DECLARED), Figure(5, Basis.LOWER_BOUND)).value
+    9
+    """
+    if declared and observed and observed.basis is not Basis.COUNTED:
+        return declared if declared.value > observed.value else observed
+    return observed or declared
+
+
+def profile_statements(node: Nodes, dataset: Dataset, origins: Origins) -> Iterator[str]:
+    profile = dataset.profile
+    yield describe(
+        node(""),
+        "",
+        {
+            "void:vocabulary": map(iri, profile.vocabularies),
+            "void:uriSpace": profile.uri_spaces,
+            "void:exampleResource": map(iri, profile.example_resources),
+            "lk:definesClass": map(iri, profile.defined_classes),
+            "lk:definesProperty": map(iri, profile.defined_properties),
+        },
+    )
+    yield from _figures(node, dataset, origins)
+    yield from _partitions(node, profile, origins)
+
+
+def _figures(node: Nodes, dataset: Dataset, origins: Origins) -> Iterator[str]:
+    for field, (name, metric) in _STATISTICS.items():
+        figures: dict[str, Figure | None] = {
+            "declared": getattr(dataset.description.declared, field),
+            "observed": getattr(dataset.observed, field, None),
+        }
+        best = best_figure(**figures)
+        for source, figure in figures.items():
+            if figure is None:
+                continue
+            measurement, origin = node(f"{name}-{source}"), origins.of(figure)
+            value = figure.value if figure is best else None
+            yield describe(
+                node(""), "", {f"void:{name}": value, "dqv:hasQualityMeasurement": measurement}
+            )
+            yield describe(
+                measurement,
+                "dqv:QualityMeasurement, lk:Figure",
+                {
+                    "dqv:isMeasurementOf": Term(metric),
+                    "dqv:value": figure.value,
+                    "lk:basis": concept(figure.basis),
+                    "lk:isBest": figure is best,
+                    "prov:generatedAtTime": origin.time,
+                    "prov:wasGeneratedBy": origin.activity,
+                },
+            )
+
+
+def _partitions(node: Nodes, profile: Profile, origins: Origins) -> Iterator[str]:
+    """Partitions have no type, so that asking for every `void:Dataset` finds datasets alone."""
+    for field, (prefix, name, count_property) in _PARTITIONS.items():
+        partitions: tuple[Partition, ...] = getattr(profile, field)
+        subjects = []
+        for partition in partitions:
+            term = partition.term if field == "languages" else iri(partition.term)
+            if term is None:
+                continue
+            count = partition.count
+            subjects.append(node(f"{name}-{paths.digest(partition.term)}"))
+            yield describe(
+                subjects[-1],
+                "",
+                {
+                    f"{prefix}:{name}": term,
+                    "rdfs:label": profile.labels.get(partition.term),
+                    count_property: count.value if count else None,
+                    "lk:basis": concept(count.basis) if count else None,
+                    "prov:wasGeneratedBy": origins.of(count).activity if count else None,
+                },
+            )
+        yield describe(node(""), "", {f"{prefix}:{name}Partition": subjects})
