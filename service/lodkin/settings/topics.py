@@ -1,10 +1,41 @@
 """Settings for the topic model."""
 
 from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from lodkin.settings.common import RunSettings
+from lodkin.settings.field import Positive, setting
+from lodkin.values.variant import Variant
+
+TopicCount = Annotated[int, Meta(ge=1, le=5000)]
+Engine = Literal["gibbs", "gensim"]
+Criterion = Literal["size", "coherence", "likelihood", "arun"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class TopicSettings(RunSettings):
-    pass
+    topics: TopicCount | None = setting(
+        None, "How many topics to train, at most 5000; by default `topics_by` chooses."
+    )
+    topics_by: Criterion = setting(
+        "size",
+        "How the number of topics is chosen: from the corpus's `size`, or among trained models "
+        "by `coherence`, by `likelihood` (P(w|T)) or by `arun`'s measure.",
+    )
+    variant: Variant = setting(
+        Variant.PL,
+        "What makes a dataset's document: classes (C), properties (P) or both, with unique words "
+        "(U) or logarithmic counts (L). One of CU, PU, CPU, CL, PL and CPL.",
+    )
+    engine: Engine = setting(
+        "gibbs", "What trains the topics: collapsed `gibbs` sampling, or `gensim`'s online LDA."
+    )
+    sweeps: Positive = setting(1040, "Gibbs sweeps over the corpus in training.")
+    passes: Positive = setting(10, "Passes of gensim's online LDA over the corpus.")
+    max_training_tokens: Positive = setting(
+        1_000_000,
+        "Topics are trained on a sample of the datasets with at most this many words in all. "
+        "Every dataset still gets its topics.",
+    )

@@ -1,0 +1,50 @@
+"""A dataset as a bag of the words of its classes and properties (Tapioca, sections 4.1 and 4.2)."""
+
+import math
+from collections import Counter
+
+from lodkin.topics.words import is_topical, term_words
+from lodkin.values.profile import Profile
+from lodkin.values.variant import Variant
+
+#: Each word with its frequency.
+Document = dict[str, int]
+
+
+def term_counts(profile: Profile, *, classes: bool, properties: bool) -> dict[str, int]:
+    """The topical terms with their entities or triples; 0 for one that is unused or uncounted."""
+    counts: dict[str, int] = {}
+    for wanted, used, defined in (
+        (classes, profile.classes, profile.defined_classes),
+        (properties, profile.properties, profile.defined_properties),
+    ):
+        if wanted:
+            counts = dict.fromkeys(defined, 0) | counts
+            for part in used:
+                counts[part.term] = counts.get(part.term, 0) + (
+                    part.count.value if part.count else 0
+                )
+    return {term: count for term, count in counts.items() if is_topical(term)}
+
+
+def word_counts(profile: Profile, *, classes: bool, properties: bool) -> Counter[str]:
+    """Each word with the summed counts of its terms, where a term counts at least once."""
+    counts: dict[str, int] = {}
+    for term, count in term_counts(profile, classes=classes, properties=properties).items():
+        for word in term_words(term, profile.labels):
+            counts[word] = counts.get(word, 0) + max(count, 1)
+    return Counter(counts)
+
+
+def document(profile: Profile, variant: Variant) -> Document:
+    """A word with count c occurs once in the unique variants, else round(ln c) + 1 times.
+
+    >>> from lodkin.values.profile import Basis, Figure, Partition
+    >>> drugs = Partition("http://example.org/possibleDrug", Figure(1000, Basis.COUNTED))
+    >>> document(Profile(properties=(drugs,)), Variant.PL)
+    {'possible': 8, 'drug': 8}
+    """
+    counts = word_counts(profile, classes=variant.classes, properties=variant.properties)
+    if variant.logarithmic:
+        return {word: round(math.log(count)) + 1 for word, count in counts.items()}
+    return dict.fromkeys(counts, 1)
