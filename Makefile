@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint bench wheel lock
+.PHONY: run test lint bench lock
 
 run: .venv/run-installed ## Crawl the bundled example and serve it
 	$(BIN)/lodkin crawl --no-follow --store example-store example/catalogue.ttl
@@ -21,16 +21,14 @@ lint: .venv/test-installed
 bench: .venv/test-installed ## Every side-by-side timing; needs ../shared and the peers
 	$(BIN)/python -m benchmarks
 
-lock: .venv/pyvenv.cfg ## Pin the dependencies again after a change to pyproject.toml
+lock: .venv/test-installed ## Pin the dependencies again after a change to pyproject.toml
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--all-extras --output-file requirements.lock pyproject.toml
 
-# uv installs the same pinned packages as pip would, in a fraction of the time.
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint requirements.lock uv
 
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 
 .venv/run-installed: .venv/pyvenv.cfg pyproject.toml requirements.lock
 	$(INSTALL) --editable .

@@ -1,25 +1,22 @@
 """The catalogue's description of itself."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from importlib.metadata import version
 
 from lodkin.publish import paths
 from lodkin.publish.terms import settings_used
-from lodkin.publish.turtle import Term, describe, iri, ours
-from lodkin.settings.publish import PublishSettings
+from lodkin.publish.turtle import describe, iri, ours
+from lodkin.settings import Settings
+
+PUBLICATION, _PUBLISHER, _SOFTWARE = (
+    ours(f"{paths.CATALOGUE}#{name}") for name in ("publication", "publisher", "software")
+)
 
 
 def catalogue_statements(
-    slugs: Iterable[str],
-    topic_model: Term | None,
-    published_at: datetime,
-    published_with: Mapping[str, object],
-    settings: PublishSettings,
+    slugs: Iterable[str], topic_model: str | None, published_at: datetime, settings: Settings
 ) -> Iterator[str]:
-    publisher, publication, software = (
-        ours(f"{paths.CATALOGUE}#{name}") for name in ("publisher", "publication", "software")
-    )
     contact = settings.catalogue_contact
     yield describe(
         ours(paths.CATALOGUE),
@@ -28,28 +25,28 @@ def catalogue_statements(
             "dcterms:title": settings.catalogue_title,
             "dcterms:modified": published_at,
             "dcterms:license": iri(settings.catalogue_licence),
-            "dcterms:publisher": publisher if settings.catalogue_publisher else None,
+            "dcterms:publisher": _PUBLISHER if settings.catalogue_publisher else None,
             "dcat:contactPoint": (iri(contact) or iri(f"mailto:{contact}")) if contact else None,
-            "dcat:themeTaxonomy": topic_model,
+            "dcat:themeTaxonomy": ours(paths.topic_model(topic_model)) if topic_model else None,
             "void:sparqlEndpoint": ours("sparql"),
             "void:dataDump": ours("dump.nq.gz"),
-            "prov:wasGeneratedBy": publication,
+            "prov:wasGeneratedBy": PUBLICATION,
             "dcat:dataset": [ours(paths.dataset(slug)) for slug in slugs],
         },
     )
     if settings.catalogue_publisher:
-        yield describe(publisher, "foaf:Agent", {"foaf:name": settings.catalogue_publisher})
+        yield describe(_PUBLISHER, "foaf:Agent", {"foaf:name": settings.catalogue_publisher})
     yield describe(
-        publication,
+        PUBLICATION,
         "prov:Activity",
         {
             "prov:endedAtTime": published_at,
-            "prov:wasAssociatedWith": software,
-            "lk:setting": settings_used(published_with),
+            "prov:wasAssociatedWith": _SOFTWARE,
+            "lk:setting": settings_used({"seed": settings.seed}),
         },
     )
     yield describe(
-        software,
+        _SOFTWARE,
         "prov:SoftwareAgent",
         {"rdfs:label": "lodkin", "owl:versionInfo": version("lodkin")},
     )

@@ -13,9 +13,13 @@ def dataset(slug: str, fragment: str = "") -> str:
     return f"dataset/{slug}#{fragment}" if fragment else f"dataset/{slug}"
 
 
-def topic(model: str, number: int, fragment: str = "") -> str:
+def topic_model(model: str) -> str:
     """`model` is a digest of the corpus and settings, so an unchanged corpus keeps its IRIs."""
-    path = f"topic/{model}/{number}"
+    return f"topic/{model}"
+
+
+def topic(model: str, number: int, fragment: str = "") -> str:
+    path = f"{topic_model(model)}/{number}"
     return f"{path}#{fragment}" if fragment else path
 
 
