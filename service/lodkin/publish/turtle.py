@@ -6,6 +6,7 @@ cannot become syntax.
 """
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from urllib.parse import quote
@@ -15,6 +16,9 @@ import pyoxigraph as ox
 from lodkin.namespaces import PREFIXES
 
 HEADER = "".join(f"@prefix {prefix}: <{space}> .\n" for prefix, space in PREFIXES.items())
+
+# XML cannot hold these even when escaped, and one of them would spoil a whole SPARQL result.
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Term(str):
@@ -50,8 +54,9 @@ def iri(value: str | None) -> Term | None:
         return None
 
 
-def text(value: str, language: str | None) -> Term:
-    """A string in a language; an invalid language tag is left out."""
+def text(value: str, language: str | None = None) -> Term:
+    """A string, with spaces for control characters; an invalid language tag is left out."""
+    value = _NOT_IN_XML.sub(" ", value)
     try:
         return Term(ox.Literal(value, language=language))
     except ValueError:
@@ -80,7 +85,7 @@ def _spell(value: str | int | float | datetime) -> str:
     if isinstance(value, Term):
         return value
     if isinstance(value, str):
-        return str(ox.Literal(value))
+        return text(value)
     if isinstance(value, int):
         return str(value).lower()
     if isinstance(value, datetime):
