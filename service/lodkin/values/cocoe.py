@@ -2,6 +2,90 @@
 
 from lodkin.values.base import Value
 
+#: The three families of measures, in the order in which a class spells them.
+FAMILIES = ("complexity", "coherence", "entropy")
+
+
+class Estimate(Value, frozen=True, array_like=True):
+    """A mean and its standard error."""
+
+    value: float
+    error: float
+
+
+class Method(Value, frozen=True, kw_only=True):
+    """All that a result depends on besides the triples. Nothing has a default, so all is stored."""
+
+    #: Goes up when a definition changes, so that old results are not compared with new ones.
+    revision: int
+    walk_lengths: tuple[int, ...]
+    envelope_radii: tuple[int, ...]
+    heuristics: tuple[str, ...]
+    taxonomies: tuple[str, ...]
+    dimensions: int
+    cosine_threshold: float
+    cluster_percentile: float
+    similarity_vectors: int
+    min_walks: int
+    walk_error: float
+    envelope_effort: int
+    seed: int
+
+
+class Statistics(Value, frozen=True, kw_only=True):
+    """The paper's Table 1. Loops are no edges, and paths are those between connected nodes."""
+
+    triples: int
+    nodes: int
+    edges: int
+    components: int
+    #: A lower bound, in a graph of more than 128 nodes.
+    diameter: int
+    mean_path: Estimate
+    #: The share of nodes that have an entry in the reduced matrix.
+    coverage: float
+
+    @property
+    def edges_per_node(self) -> float:
+        return self.edges / max(self.nodes, 1)
+
+    @property
+    def density(self) -> float:
+        return 2 * self.edges / max(self.nodes * (self.nodes - 1), 1)
+
+
+class WalkSample(Value, frozen=True, kw_only=True):
+    """Means over the walks of one setting. What they do not depend on is `None`."""
+
+    heuristic: str
+    length: int
+    radius: int | None = None
+    taxonomy: str | None = None
+    walks: int
+    paper_walks: int
+    #: By the paper's letter, or by a user's name. One that fewer than two walks define is absent.
+    measures: dict[str, Estimate]
+
+
+class Visits(Value, frozen=True, kw_only=True):
+    """The share of all visits that went to the node of rank 1, 2, 4, 8 and so on."""
+
+    heuristic: str
+    taxonomy: str | None = None
+    shares: tuple[float, ...]
+
 
 class Cocoe(Value, frozen=True, kw_only=True):
     """The global statistics, and the walk measures over the grid of settings."""
+
+    method: Method
+    #: Whether the triples were only part of the dataset.
+    sampled: bool = False
+    statistics: Statistics
+    #: The three families, and `start-end-coherence`, `cumulative-coherence`, `top-entropy` and
+    #: `specific-entropy`. A graph with no triples has none.
+    headlines: dict[str, Estimate] = {}
+    #: Each family's headline for every heuristic and then length, from which classes are made.
+    by_setting: dict[str, tuple[Estimate, ...]] = {}
+    samples: tuple[WalkSample, ...] = ()
+    visits: tuple[Visits, ...] = ()
