@@ -1,0 +1,87 @@
+"""The topic model, its topics, and each dataset's shares of them."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+import numpy as np
+
+from lodkin.publish import paths
+from lodkin.publish.terms import settings_used
+from lodkin.publish.turtle import Term, describe, ours, text
+from lodkin.values.rows import Row
+from lodkin.values.topics import TopicModel
+
+# The vocabulary's definitions state these.
+_MOST_WORDS = 20
+_MOST_SHARES = 10
+_LEAST_SHARE = 0.02
+
+
+def model_statements(model: TopicModel, published_at: datetime) -> Iterator[str]:
+    """The model as a concept scheme, and every topic; nothing if it has no topics."""
+    if not model.names:
+        return
+    header = model.header
+    scheme, training = (ours(f"topic/{header.digest}{part}") for part in ("", "#training"))
+    numbers = range(len(model.names))
+    yield describe(
+        scheme,
+        "lk:TopicModel, skos:ConceptScheme",
+        {
+            "dcterms:title": text("Topics of the catalogue", "en"),
+            "dcterms:identifier": header.digest,
+            "skos:hasTopConcept": [ours(paths.topic(header.digest, topic)) for topic in numbers],
+            "prov:wasGeneratedBy": training,
+        },
+    )
+    yield describe(
+        training,
+        "prov:Activity",
+        {
+            "prov:endedAtTime": published_at,
+            "lk:setting": settings_used(header.settings),
+            "lk:trainingDatasets": header.documents,
+            "lk:trainingTokens": header.tokens,
+        },
+    )
+    totals = np.bincount(model.shares.columns, model.shares.weights, len(numbers))
+    for topic in numbers:
+        yield _topic(model, topic, scheme, float(totals[topic] / totals.sum()))
+
+
+def share_statements(slug: str, model: TopicModel, shares: Row) -> str:
+    """A dataset's heaviest topics, from its row of `model.shares` or from `infer`."""
+    kept = min(max(np.count_nonzero(shares[1] >= _LEAST_SHARE), 1), _MOST_SHARES)
+    nodes = {
+        ours(paths.dataset(slug, f"topic-{topic}")): {
+            "lk:topic": ours(paths.topic(model.header.digest, topic)),
+            "lk:weight": weight,
+        }
+        for topic, weight in zip(*(part[:kept].tolist() for part in shares), strict=True)
+    }
+    return describe(ours(paths.dataset(slug)), "", {"lk:topicShare": list(nodes)}) + "".join(
+        describe(node, "lk:TopicShare", said) for node, said in nodes.items()
+    )
+
+
+def _topic(model: TopicModel, topic: int, scheme: Term, prevalence: float) -> str:
+    digest = model.header.digest
+    words = zip(*model.topics.top_words(topic, _MOST_WORDS), strict=True)
+    nodes = {
+        ours(paths.topic(digest, topic, f"word-{rank}")): {
+            "lk:word": model.words[word],
+            "lk:weight": float(probability),
+        }
+        for rank, (word, probability) in enumerate(words, 1)
+    }
+    return describe(
+        ours(paths.topic(digest, topic)),
+        "lk:Topic, skos:Concept",
+        {
+            "skos:prefLabel": model.names[topic],
+            "skos:notation": str(topic),
+            "skos:inScheme": scheme,
+            "lk:prevalence": prevalence,
+            "lk:topicWord": list(nodes),
+        },
+    ) + "".join(describe(node, "lk:TopicWord", said) for node, said in nodes.items())

@@ -1,0 +1,101 @@
+"""The four rankings of the Tapioca paper: its own, and its three baselines (section 5.1).
+
+Each is a sparse dot product of a query with postings, so a query costs only the postings of its
+own topics, words or vocabularies.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from lodkin.namespaces import split_iri
+from lodkin.topics.documents import term_counts, word_counts
+from lodkin.values.dataset import Dataset
+from lodkin.values.profile import Profile
+from lodkin.values.rows import Row, Rows, pack, unpack
+from lodkin.values.topics import TopicModel
+from lodkin.values.variant import Variant
+
+BASELINES = ("tapioca", "tfidf", "vocabulary", "bm25")
+#: Lucene's defaults.
+_K1, _B = 1.2, 0.75
+
+Arrays = Mapping[str, np.ndarray]
+
+
+def fit_baselines(datasets: Sequence[Dataset], topics: TopicModel) -> dict[str, np.ndarray]:
+    """The arrays of all four methods. Words come from the terms that the topics' variant takes."""
+    profiles = [dataset.profile for dataset in datasets]
+    arrays = fit_tapioca(topics)
+    for source in ("words", "vocabularies"):
+        bags = [_bag(source, profile, topics.header.variant) for profile in profiles]
+        names = sorted({name for bag in bags for name in bag})
+        rows = Rows.of_bags(bags, names)
+        users = np.bincount(rows.columns, minlength=len(names))
+        idf = np.log(len(rows) / users)
+        arrays |= {f"baseline_{source}": pack(names), **rows.to_arrays(f"baseline_{source}")}
+        if source == "words":
+            tfidf = rows.weighted(rows.weights * idf[rows.columns]).unit()
+            lucene_idf = np.log1p((len(rows) - users + 0.5) / (users + 0.5))
+            arrays |= _method("tfidf", tfidf, idf) | _method("bm25", _saturated(rows), lucene_idf)
+        else:
+            arrays |= _method("vocabulary", rows, idf)
+    return arrays
+
+
+def fit_tapioca(topics: TopicModel) -> dict[str, np.ndarray]:
+    return _method("tapioca", topics.shares.unit(), np.ones(len(topics.topics)))
+
+
+def baseline_scores(name: str, arrays: Arrays, query: int | Dataset) -> np.ndarray:
+    """Score an indexed dataset, given by position, or a new one against all the indexed ones.
+
+    `arrays` holds those of `fit_baselines` and of the topic model. Scores lie in 0-1:
+
+    - `tapioca` is the cosine of topic shares (equation 3).
+    - `tfidf` is the cosine of raw word counts times ln(datasets / datasets with the word) (4).
+    - `vocabulary` sums that weight over the shared vocabularies (5).
+    - `bm25` is Lucene's score for a query of the words, with their counts as boosts.
+
+    The last two are divided by the most that the query could score, which keeps their order.
+    A dataset with no usable words or vocabularies scores 0 against all.
+    """
+    source = {"tapioca": "topics_shares", "vocabulary": "baseline_vocabularies"}.get(
+        name, "baseline_words"
+    )
+    rows = Rows.from_arrays(arrays, source)
+    columns, counts = _new_row(source, arrays, query) if isinstance(query, Dataset) else rows[query]
+    weights = counts * arrays[f"{name}_weights"][columns]
+    most = np.linalg.norm(weights) if name in ("tapioca", "tfidf") else weights.sum()
+    postings = Rows.from_arrays(arrays, f"{name}_postings")
+    return postings.combine(columns, weights / (most or 1), len(rows)).clip(0, 1)
+
+
+def _method(name: str, rows: Rows, weights: np.ndarray) -> dict[str, np.ndarray]:
+    """The datasets' vectors as postings, and the weight that a query gives each column."""
+    postings = rows.transposed(len(weights))
+    return {f"{name}_weights": weights, **postings.to_arrays(f"{name}_postings")}
+
+
+def _saturated(counts: Rows) -> Rows:
+    """BM25's term frequency: it nears 1 as a count grows, and more slowly in a long document."""
+    lengths = counts.sums()
+    relative = lengths[counts.owners()] * np.count_nonzero(lengths) / lengths.sum()
+    return counts.weighted(counts.weights / (counts.weights + _K1 * (1 - _B + _B * relative)))
+
+
+def _bag(source: str, profile: Profile, variant: Variant) -> Mapping[str, int]:
+    if source.endswith("words"):
+        return word_counts(profile, classes=variant.classes, properties=variant.properties)
+    terms = term_counts(profile, classes=True, properties=True)
+    return dict.fromkeys((split_iri(term)[0] for term in terms), 1)
+
+
+def _new_row(source: str, arrays: Arrays, dataset: Dataset) -> Row:
+    model = TopicModel.from_arrays(arrays)
+    if source == "topics_shares":
+        from lodkin.topics.inference import infer  # Numba, which an indexed query does without.
+
+        return infer(model, dataset.profile)
+    bag = _bag(source, dataset.profile, model.header.variant)
+    return Rows.of_bags([bag], unpack(arrays[source], list[str]))[0]

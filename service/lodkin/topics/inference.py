@@ -1,0 +1,122 @@
+"""The topics of any document, by Gibbs sampling against topics that stay as they are."""
+
+from collections.abc import Sequence
+
+import numba
+import numpy as np
+
+from lodkin.topics.documents import Document, document
+from lodkin.values.base import Progress, no_progress
+from lodkin.values.profile import Profile
+from lodkin.values.rows import Row, Rows
+from lodkin.values.topics import TopicModel, Topics
+
+#: Tapioca keeps one sample, after 50 sweeps. A chain seldom leaves the mode that it finds
+#: first, so we run several, and average the second half of each.
+CHAINS, SWEEPS = 5, 20
+#: A topic with less than this part of the heaviest one's share is sampling noise.
+_NOISE = 0.01
+#: Documents times topics in one dense batch.
+_BATCH_CELLS = 1 << 20
+
+
+def infer(model: TopicModel, profile: Profile) -> Row:
+    """A dataset's topics and their shares, heaviest first; none if no word of it is known.
+
+    An indexed dataset gets exactly its row of `model.shares`.
+    """
+    documents = [document(profile, model.header.variant)]
+    return topic_shares(model.topics, model.words, documents, model.header.seed)[0]
+
+
+def topic_shares(
+    topics: Topics,
+    words: Sequence[str],
+    documents: Sequence[Document],
+    seed: int,
+    progress: Progress = no_progress,
+) -> Rows:
+    """The share of each document's tokens in each topic, without the prior, as in the paper.
+
+    A document's result depends on the seed, and not on the other documents.
+    """
+    bags = Rows.of_bags(documents, words)
+    counts = topics.word_topics
+    # Copies of mapped arrays, as Numba would compile anew for read-only ones.
+    frozen = (
+        counts.offsets.astype(np.uint64),
+        counts.columns.astype(np.uint32),
+        counts.weights / topics.denominators[counts.columns],
+        topics.beta / topics.denominators,
+        topics.alpha.copy(),
+    )
+    found = [(np.empty(0, int), np.empty(0, int), np.empty(0))]
+    step = _BATCH_CELLS // max(len(topics), 1)
+    for first in range(0, len(bags) if len(topics) else 0, step):
+        offsets = bags.offsets[first : first + step + 1]
+        tallies = _tally(offsets, bags.columns, bags.weights, frozen, seed % 2**32)
+        tallies[tallies < _NOISE * tallies.max(axis=1, keepdims=True)] = 0
+        rows, columns = np.nonzero(tallies)
+        found.append((first + rows, columns, tallies[rows, columns] / tallies.sum(axis=1)[rows]))
+        progress("Finding each dataset's topics", first + len(tallies), len(bags))
+    owners, columns, shares = map(np.concatenate, zip(*found, strict=True))
+    order = np.argsort(-shares, kind="stable")
+    return Rows.of_entries(owners[order], columns[order], shares[order], len(bags))
+
+
+#: The topics that each word was seen in, as sparse rows of probabilities; each topic's
+#: probability for any word, which adds to those; and alpha.
+_Frozen = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+
+
+@numba.njit(cache=True, nogil=True)
+def _tally(
+    offsets: np.ndarray, words: np.ndarray, frequencies: np.ndarray, frozen: _Frozen, seed: int
+) -> np.ndarray:
+    """How often each document's tokens were in each topic, over all the samples kept."""
+    tallies = np.zeros((offsets.size - 1, frozen[-1].size), np.int64)
+    for row in range(offsets.size - 1):
+        span = slice(offsets[row], offsets[row + 1])
+        tokens = np.repeat(words[span], frequencies[span].astype(np.int64))
+        np.random.seed(seed)
+        for _ in range(CHAINS):
+            np.random.shuffle(tokens)
+            _run_chain(tokens, frozen, tallies[row])
+    return tallies
+
+
+@numba.njit(cache=True, nogil=True)
+def _run_chain(tokens: np.ndarray, frozen: _Frozen, tally: np.ndarray) -> None:
+    """The first sweep assigns each token given only those before it."""
+    starts, topics, seen, unseen, alpha = frozen
+    pull = alpha.copy()
+    unseen_mass = (pull * unseen).sum()
+    assigned = np.empty(tokens.size, np.uint32)
+    cumulative = np.empty(alpha.size)
+    for sweep in range(SWEEPS):
+        for token, word in enumerate(tokens):
+            if sweep:
+                pull[assigned[token]] -= 1
+                unseen_mass -= unseen[assigned[token]]
+            start, end = starts[word], starts[word + 1]
+            mass = 0.0
+            for slot in range(start, end):
+                mass += pull[topics[slot]] * seen[slot]
+                cumulative[slot - start] = mass
+            draw = np.random.random() * (mass + unseen_mass)
+            if draw < mass:
+                slot = start
+                while cumulative[slot - start] <= draw:
+                    slot += np.uint64(1)
+                topic = topics[slot]
+            else:
+                for candidate in range(alpha.size):
+                    mass += pull[candidate] * unseen[candidate]
+                    if mass > draw:
+                        break
+                topic = np.uint32(candidate)
+            assigned[token] = topic
+            pull[topic] += 1
+            unseen_mass += unseen[topic]
+            if sweep >= SWEEPS // 2:
+                tally[topic] += 1
