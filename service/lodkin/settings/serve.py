@@ -1,10 +1,38 @@
 """Settings for the server and its SPARQL endpoint."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
 
 from lodkin.settings.common import RunSettings
+from lodkin.settings.field import Count, Positive, Seconds, setting
+
+Port = Annotated[int, Meta(ge=1, le=65535)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class ServeSettings(RunSettings):
-    pass
+class QuerySettings:
+    max_query_bytes: Positive = setting(8_000_000, "The largest SPARQL query.")
+    max_query_seconds: Seconds = setting(60.0, "A query is killed after this long.")
+    max_query_megabytes: Positive = setting(2048, "A query is killed at this much memory.")
+    max_query_stack_megabytes: Positive = setting(
+        16, "The stack of a query's process, which bounds how deeply a query may nest."
+    )
+    max_result_bytes: Positive = setting(1_000_000_000, "The largest result, before compression.")
+    max_running_queries: Positive = setting(4, "Queries that run at once in each server process.")
+    max_waiting_queries: Count = setting(
+        32, "Queries that may wait their turn in each server process; more get status 503."
+    )
+    max_wait_seconds: Seconds = setting(5.0, "A request that waits longer gets status 503.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServeSettings(QuerySettings, RunSettings):
+    host: str = setting("127.0.0.1", "The address that the server listens on.")
+    port: Port = setting(8000, "The port that the server listens on.")
+    max_downloads: Positive = setting(
+        8, "Dumps and large results that each server process sends at once; more get status 503."
+    )
+    cache_megabytes: Count = setting(64, "Each server process's cache of answers; 0 for none.")
+    access_log: bool = setting(False, "Log every request on standard error.")

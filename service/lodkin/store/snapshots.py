@@ -1,9 +1,16 @@
-"""Immutable snapshots, and the one atomic switch that makes a new one live."""
+"""Immutable snapshots, and the one atomic switch that makes a new one live.
 
+Whoever reads or fills a snapshot holds a shared lock on its folder. The system drops that lock
+when the process ends, however it ends, so a folder that is neither live nor locked can go.
+"""
+
+import fcntl
+import os
 import shutil
 import uuid
+import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -12,6 +19,12 @@ import pyoxigraph as ox
 
 from lodkin.errors import LodkinError
 from lodkin.values.manifest import Manifest
+
+_REBUILD = "run `lodkin publish` to build it again"
+
+
+class NothingPublishedError(LodkinError):
+    """The store has no live snapshot."""
 
 
 class Snapshot:
@@ -28,32 +41,102 @@ class Snapshot:
 
     @cached_property
     def manifest(self) -> Manifest:
-        return msgspec.json.decode(self.manifest_file.read_bytes(), type=Manifest)
+        try:
+            return msgspec.json.decode(self.manifest_file.read_bytes(), type=Manifest)
+        except (FileNotFoundError, msgspec.DecodeError) as error:
+            raise LodkinError(f"{self.manifest_file}: damaged ({error}); {_REBUILD}") from error
 
     @cached_property
     def graph(self) -> ox.Store:
-        return ox.Store.read_only(str(self.graph_folder))
+        try:
+            return ox.Store.read_only(str(self.graph_folder))
+        except (OSError, RuntimeError) as error:
+            raise LodkinError(f"{self.graph_folder}: unreadable ({error}); {_REBUILD}") from error
+
+
+def live_name(store: Path) -> str:
+    """The name of the live snapshot's folder."""
+    try:
+        return (store / "live").read_text(encoding="ascii").strip()
+    except (FileNotFoundError, NotADirectoryError):
+        message = f"{store}: nothing is published here; run `lodkin crawl`"
+        raise NothingPublishedError(message) from None
 
 
 def open_snapshot(store: Path) -> Snapshot:
-    """The snapshot that is live now."""
-    try:
-        name = (store / "live").read_text(encoding="ascii")
-    except FileNotFoundError:
-        raise LodkinError(f"{store}: nothing is published here; run `lodkin crawl`") from None
-    return Snapshot(store / "snapshots" / name)
+    """The snapshot that is live now. It stays on disk for as long as the object lives."""
+    live_name(store)  # Says so if nothing is published, where the lock would only miss a folder.
+    with _locked(store / "snapshots", fcntl.LOCK_SH):
+        folder = store / "snapshots" / live_name(store)
+        if not folder.is_dir():
+            raise NothingPublishedError(f"{folder}: the live snapshot is missing; {_REBUILD}")
+        snapshot = Snapshot(folder)
+        hold = ExitStack()
+        hold.enter_context(_locked(folder, fcntl.LOCK_SH))
+    weakref.finalize(snapshot, hold.close)
+    return snapshot
 
 
 @contextmanager
 def new_snapshot(store: Path) -> Iterator[Snapshot]:
     """An empty snapshot to fill, which goes live when the block ends without an error."""
     draft = Snapshot(store / "snapshots" / uuid.uuid4().hex)
-    draft.model_folder.mkdir(parents=True)
+    draft.folder.parent.mkdir(parents=True, exist_ok=True)
+    remove_unused(store)  # What a killed run left behind may be the room that this one needs.
     try:
-        yield draft
-    except BaseException:
-        shutil.rmtree(draft.folder)
-        raise
+        with ExitStack() as hold:
+            with _locked(store / "snapshots", fcntl.LOCK_SH):
+                draft.model_folder.mkdir(parents=True)
+                hold.enter_context(_locked(draft.folder, fcntl.LOCK_SH))
+            yield draft
+            _go_live(draft, store)
+    finally:
+        remove_unused(store)
+
+
+def remove_unused(store: Path) -> None:
+    """Remove the snapshots that are not live and that nobody reads or fills."""
+    unused = []
+    with ExitStack() as claims:
+        with _locked(store / "snapshots", fcntl.LOCK_EX):
+            live = live_name(store) if (store / "live").exists() else None
+            for folder in (store / "snapshots").iterdir():
+                if folder.name != live:
+                    with suppress(BlockingIOError, FileNotFoundError):
+                        claims.enter_context(_locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB))
+                        unused.append(folder)
+        for folder in unused:
+            # A server that may only read the store leaves this to the next publication.
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _go_live(draft: Snapshot, store: Path) -> None:
+    """Write the draft through to the disk first: after a power cut, what is live is whole."""
     pointer = draft.folder / "live"
     pointer.write_text(draft.folder.name, encoding="ascii")
-    pointer.replace(store / "live")
+    for path in (*draft.folder.rglob("*"), draft.folder, draft.folder.parent):
+        _sync(path)
+    with _locked(store / "snapshots", fcntl.LOCK_EX):
+        pointer.replace(store / "live")
+        _sync(store)
+
+
+def _sync(path: Path) -> None:
+    with _opened(path) as descriptor:
+        os.fsync(descriptor)
+
+
+@contextmanager
+def _locked(folder: Path, mode: int) -> Iterator[None]:
+    with _opened(folder) as descriptor:
+        fcntl.flock(descriptor, mode)
+        yield
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[int]:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)

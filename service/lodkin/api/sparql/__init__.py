@@ -1,0 +1,1 @@
+"""SPARQL over a snapshot: formats, guards, extension functions and evaluation."""

@@ -1,0 +1,100 @@
+"""The service about itself: vocabulary, shapes, VoID, service description and dump."""
+
+from functools import cache
+from pathlib import Path
+
+import pyoxigraph as ox
+from flask import Blueprint, Response, send_file
+
+from lodkin import bundled
+from lodkin.api.sparql.formats import GRAPH_FORMATS, TABLE_FORMATS
+from lodkin.api.sparql.functions import SIMILARITY_OF, TEXT_MATCH
+from lodkin.namespaces import DCAT, LK, SCHEMA
+from lodkin.publish import paths, turtle
+from lodkin.publish.turtle import Term, iri, ours
+from lodkin.web.description import Description, describe
+from lodkin.web.edition import Edition, edition
+from lodkin.web.negotiation import SUFFIXES, negotiate, rdf_response
+from lodkin.web.pages import views as pages
+from lodkin.web.resources import SUFFIX, represent, with_alternates
+
+blueprint = Blueprint("about", __name__)
+
+_FOLDERS = {"vocab": bundled.VOCAB, "shapes": bundled.SHAPES}
+
+
+@blueprint.get("/<any(vocab, shapes):name>")
+@blueprint.get(f"/<any(vocab, shapes):name>.{SUFFIX}")
+def vocabulary(name: str, suffix: str | None = None) -> Response:
+    description = Description(LK.removesuffix("vocab#") + name, _triples_in(_FOLDERS[name]))
+    media_type = SUFFIXES[suffix] if suffix else negotiate()
+    return with_alternates(represent(description, media_type, pages.vocabulary), name)
+
+
+@blueprint.get("/.well-known/void")
+def void() -> Response:
+    return rdf_response(edition().remember(_void), negotiate(html=False))
+
+
+@blueprint.get("/dump.nq.gz")
+def dump() -> Response:
+    snapshot = edition().snapshot
+    return send_file(
+        snapshot.dump_file.absolute(), mimetype="application/gzip", etag=snapshot.folder.name
+    )
+
+
+def service_description(edition: Edition) -> Description:
+    """The endpoint in the terms of SPARQL 1.1 Service Description, with its example queries."""
+    endpoint, dataset, graph = ours("sparql"), ours("sparql#dataset"), ours("sparql#graph")
+    formats = (*TABLE_FORMATS.values(), *GRAPH_FORMATS.values())
+    statements = [
+        turtle.describe(
+            endpoint,
+            "sd:Service",
+            {
+                "sd:endpoint": endpoint,
+                "sd:supportedLanguage": Term("sd:SPARQL11Query"),
+                "sd:resultFormat": [iri(known.iri) for known in formats],
+                "sd:extensionFunction": [Term(SIMILARITY_OF), Term(TEXT_MATCH)],
+                "sd:defaultDataset": dataset,
+                "rdfs:seeAlso": ours(".well-known/void"),
+            },
+        ),
+        turtle.describe(dataset, "sd:Dataset", {"sd:defaultGraph": graph}),
+        turtle.describe(graph, "sd:Graph", {"void:triples": edition.snapshot.manifest.triples}),
+    ]
+    triples = list(turtle.triples(statements, edition.base_url))
+    url = edition.base_url + "sparql"
+    examples = edition.graph.quads_for_pattern(
+        None, ox.NamedNode(SCHEMA + "target"), ox.NamedNode(url)
+    )
+    for example in sorted((quad.subject for quad in examples), key=str):
+        triples += (quad.triple for quad in edition.graph.quads_for_pattern(example, None, None))
+    return Description(url, triples)
+
+
+def _void(edition: Edition) -> list[ox.Triple]:
+    """The catalogue's own description, without the list of its datasets."""
+    catalogue = ours(paths.CATALOGUE)
+    statements = [
+        turtle.describe(
+            ours(".well-known/void"), "void:DatasetDescription", {"foaf:primaryTopic": catalogue}
+        ),
+        turtle.describe(
+            catalogue,
+            "",
+            {"void:triples": edition.snapshot.manifest.triples, "void:uriSpace": edition.base_url},
+        ),
+    ]
+    stored = describe(edition.graph, edition.base_url).triples
+    added = turtle.triples(statements, edition.base_url)
+    triples = dict.fromkeys([*added, *stored])
+    return [triple for triple in triples if triple.predicate.value != DCAT + "dataset"]
+
+
+@cache
+def _triples_in(folder: Path) -> list[ox.Triple]:
+    files = sorted(folder.glob("*.ttl"))
+    quads = (quad for file in files for quad in ox.parse(path=file, rename_blank_nodes=True))
+    return list(dict.fromkeys(quad.triple for quad in quads))

@@ -1,0 +1,44 @@
+"""A resource's description: the one set of triples behind its page and each RDF syntax."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import pyoxigraph as ox
+
+Node = ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple
+
+_DEFAULT_GRAPH = ox.DefaultGraph()
+
+
+class Description:
+    def __init__(self, iri: str, triples: Iterable[ox.Triple]) -> None:
+        self.iri = iri
+        self.triples = list(triples)
+
+    def __bool__(self) -> bool:
+        return bool(self.triples)
+
+    @cached_property
+    def nodes(self) -> dict[str, dict[str, list[Node]]]:
+        """The objects, by the IRIs of subject and predicate."""
+        nodes: dict[str, dict[str, list[Node]]] = {}
+        for subject, predicate, value in self.triples:
+            nodes.setdefault(subject.value, {}).setdefault(predicate.value, []).append(value)
+        return nodes
+
+
+def describe(graph: ox.Store, iri: str) -> Description:
+    """All that is said of `iri`, and of those of its fragments that can be reached from it."""
+    fragment = iri + "#"
+    triples = []
+    subjects = [ox.NamedNode(iri)]
+    seen = set(subjects)
+    for subject in subjects:
+        for quad in graph.quads_for_pattern(subject, None, None, _DEFAULT_GRAPH):
+            triples.append(quad.triple)
+            value = quad.object
+            if type(value) is ox.NamedNode and value.value.startswith(fragment):  # noqa: SIM102
+                if value not in seen:
+                    seen.add(value)
+                    subjects.append(value)
+    return Description(iri, triples)

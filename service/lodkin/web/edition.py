@@ -1,0 +1,64 @@
+"""What a request works with: the snapshot that it is pinned to, the settings and the workers."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+from urllib.parse import urlsplit
+
+from flask import Flask, current_app, request
+
+from lodkin.api.workers import Workers
+from lodkin.settings import Settings
+from lodkin.store.snapshots import Snapshot
+from lodkin.web.cache import Cache
+
+if TYPE_CHECKING:
+    from lodkin.api.index import Index
+
+T = TypeVar("T")
+
+#: Where the middleware puts the edition in a request's environment.
+EDITION = "lodkin.edition"
+
+
+class Edition:
+    """One snapshot, with all that the server has worked out from it."""
+
+    def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
+        self.snapshot = snapshot
+        self.graph = snapshot.graph
+        self.base_url = snapshot.manifest.base_url
+        self.base = urlsplit(self.base_url)
+        self.cache = Cache(settings.cache_megabytes << 20)
+        self._settings = settings
+        self._remembered: dict[object, Any] = {}
+
+    @cached_property
+    def index(self) -> "Index":
+        from lodkin.api.index import Index
+
+        return Index(self.snapshot, self._settings)
+
+    def remember(self, function: Callable[["Edition"], T]) -> T:
+        """Call a module-level function once for this snapshot."""
+        if function not in self._remembered:
+            self._remembered[function] = function(self)
+        return cast(T, self._remembered[function])
+
+
+def edition() -> Edition:
+    """The edition that this request sees from start to end, whatever goes live meanwhile."""
+    return cast(Edition, request.environ[EDITION])
+
+
+def app_settings() -> Settings:
+    return cast(Settings, current_app.config["SETTINGS"])
+
+
+def add_workers(app: Flask, name: str, pool: Workers) -> None:
+    """Keep a pool with the app, which retires its processes when a new snapshot goes live."""
+    app.extensions["workers"][name] = pool
+
+
+def workers(name: str) -> Workers:
+    return cast(Workers, current_app.extensions["workers"][name])

@@ -1,0 +1,73 @@
+"""Follows the store's live snapshot."""
+
+import gc
+import logging
+import os
+import threading
+import time
+import weakref
+from collections.abc import Mapping
+from contextlib import suppress
+
+from lodkin.api.workers import Workers
+from lodkin.errors import LodkinError
+from lodkin.settings import Settings
+from lodkin.store.snapshots import open_snapshot, remove_unused
+from lodkin.web.edition import Edition
+
+logger = logging.getLogger(__name__)
+
+_TIDY_SECONDS = 1.0
+
+
+class Live:
+    """Gives each request the newest edition. An older one lasts while a request refers to it."""
+
+    def __init__(self, settings: Settings, pools: Mapping[str, Workers]) -> None:
+        self._settings = settings
+        self._pools = pools
+        self._pointer = str(settings.store / "live")
+        self._switching = threading.Lock()
+        self._seen = self._stamp()
+        self._edition = Edition(open_snapshot(settings.store), settings)
+        self._retired: list[weakref.ref[object]] = []
+
+    def edition(self) -> Edition:
+        if self._stamp() != self._seen:
+            with self._switching:
+                if (stamp := self._stamp()) != self._seen:
+                    self._switch()
+                    self._seen = stamp
+        return self._edition
+
+    def tidy_forever(self) -> None:
+        """Let go of old snapshots and remove them, even when no request comes."""
+        while True:
+            time.sleep(_TIDY_SECONDS)
+            self.edition()
+            if self._retired:
+                gc.collect()
+                with self._switching:
+                    self._retired = [old for old in self._retired if old()]
+                with suppress(OSError, LodkinError):
+                    remove_unused(self._settings.store)
+
+    def _stamp(self) -> tuple[int, int] | None:
+        try:
+            status = os.stat(self._pointer)  # noqa: PTH116 (on every request, so no Path)
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns
+
+    def _switch(self) -> None:
+        try:
+            edition = Edition(open_snapshot(self._settings.store), self._settings)
+        except (LodkinError, OSError) as error:
+            logger.error("Still serving the earlier snapshot: %s", error)
+            return
+        self._retired.append(weakref.ref(self._edition.snapshot))
+        self._edition = edition
+        # Workers keep the old files open, and so keep their room on the disk.
+        for pool in self._pools.values():
+            pool.retire()
+        logger.info("Now serving snapshot %s", edition.snapshot.folder.name)

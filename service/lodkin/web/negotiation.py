@@ -1,0 +1,81 @@
+"""Chooses a media type by the `Accept` header, and writes RDF in it."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import pyoxigraph as ox
+from flask import Response, request
+from werkzeug.exceptions import NotAcceptable
+from werkzeug.http import parse_accept_header
+
+from lodkin.api.sparql.formats import GRAPH_FORMATS
+from lodkin.namespaces import PREFIXES
+
+HTML = "text/html"
+RDF_TYPES = tuple(GRAPH_FORMATS)
+SUFFIXES = {
+    "html": HTML,
+    "ttl": "text/turtle",
+    "jsonld": "application/ld+json",
+    "rdf": "application/rdf+xml",
+    "nt": "application/n-triples",
+    "nq": "application/n-quads",
+    "trig": "application/trig",
+    "n3": "text/n3",
+}
+
+#: Looser or older names by which clients ask for a type.
+_ALSO_KNOWN_AS = {
+    HTML: ("application/xhtml+xml",),
+    "application/sparql-results+json": ("application/json",),
+    "application/sparql-results+xml": ("application/xml", "text/xml"),
+    "application/ld+json": ("application/json",),
+    "application/rdf+xml": ("application/xml", "text/xml"),
+    "application/n-triples": ("text/plain",),
+    "text/turtle": ("application/x-turtle", "application/turtle"),
+}
+
+
+@lru_cache(maxsize=128)
+def best_type(accept: str, offers: tuple[str, ...]) -> str | None:
+    """The offer with the highest q-value, or `None` if the client takes none.
+
+    An offer has the q-value of the most specific range that covers it. Ties go to the more
+    specific range, then to the one that the client names first, then to the first offer.
+
+    >>> best_type("text/*;q=0.5, text/turtle;q=0.1, */*;q=0.2", ("text/turtle", "text/csv"))
+    'text/csv'
+    >>> best_type("text/turtle;q=0, */*", ("text/turtle",)) is None
+    True
+    """
+    ranges: dict[str, tuple[float, int]] = {}
+    for place, (value, quality) in enumerate(parse_accept_header(accept.strip() or "*/*")):
+        ranges.setdefault(value.partition(";")[0].strip().lower(), (quality, -place))
+
+    def merit(offer: str) -> tuple[float, int, int]:
+        names = (offer, *_ALSO_KNOWN_AS.get(offer, ()), offer.partition("/")[0] + "/*", "*/*")
+        for name in names:
+            if name in ranges:
+                quality, earliness = ranges[name]
+                return quality, (name == offer) - name.count("*"), earliness
+        return 0, 0, 0
+
+    best = max(offers, key=merit)
+    return best if merit(best)[0] else None
+
+
+def accepted(offers: tuple[str, ...]) -> str | None:
+    return best_type(request.environ.get("HTTP_ACCEPT", ""), offers)
+
+
+def negotiate(*, html: bool = True) -> str:
+    """The type that suits this request best: HTML or an RDF syntax, by default Turtle."""
+    offers = (*RDF_TYPES, HTML) if html else RDF_TYPES
+    if media_type := accepted(offers):
+        return media_type
+    raise NotAcceptable(f"This resource comes only as {', '.join(offers)}")
+
+
+def rdf_response(triples: Iterable[ox.Triple], media_type: str) -> Response:
+    body = ox.serialize(triples, format=GRAPH_FORMATS[media_type], prefixes=PREFIXES)
+    return Response(body, mimetype=media_type)

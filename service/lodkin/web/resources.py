@@ -1,0 +1,92 @@
+"""The catalogue, its datasets and its topics, as Linked Data."""
+
+from collections.abc import Callable
+from urllib.parse import quote
+
+import pyoxigraph as ox
+from flask import Blueprint, Response, make_response, redirect, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import Gone, NotFound
+
+from lodkin.publish import paths
+from lodkin.web.description import Description, describe
+from lodkin.web.edition import edition
+from lodkin.web.negotiation import HTML, SUFFIXES, negotiate, rdf_response
+from lodkin.web.pages import views as pages
+
+blueprint = Blueprint("resources", __name__)
+
+#: A part of a route that matches any suffix that we serve.
+SUFFIX = f"<any({', '.join(SUFFIXES)}):suffix>"
+
+_SUFFIX_OF = {media_type: suffix for suffix, media_type in SUFFIXES.items()}
+_LINKED_SUFFIXES = ("html", "ttl", "jsonld", "rdf", "nt")
+
+
+@blueprint.get("/")
+@blueprint.get(f"/index.{SUFFIX}")
+def catalogue(suffix: str | None = None) -> ResponseReturnValue:
+    media_type = SUFFIXES[suffix] if suffix else negotiate()
+    if media_type == HTML:
+        response = make_response(pages.home())
+    else:
+        response = rdf_response(describe(edition().graph, edition().base_url).triples, media_type)
+    return with_alternates(response, "index")
+
+
+@blueprint.get("/<any(dataset, topic):kind>/<path:name>")
+def thing(kind: str, name: str) -> ResponseReturnValue:
+    """A thing's IRI leads to one of its documents, whose paths end in a suffix."""
+    name, dot, suffix = name.partition(".")
+    path = f"{kind}/{name}"
+    if (dot and suffix not in SUFFIXES) or not _is_described(path):
+        return _retired(kind, name, dot + suffix)
+    if not suffix:
+        return redirect(_location(f"{path}.{_SUFFIX_OF[negotiate()]}"), 303)
+    description = describe(edition().graph, edition().base_url + path)
+    return with_alternates(represent(description, SUFFIXES[suffix], pages.thing), path)
+
+
+def represent(
+    description: Description, media_type: str, page: Callable[[Description], str]
+) -> Response:
+    if media_type == HTML:
+        return make_response(page(description))
+    return rdf_response(description.triples, media_type)
+
+
+def with_alternates(response: Response, path: str) -> Response:
+    """Name the documents that say the same in other formats."""
+    location = _location(path)
+    response.headers["Link"] = ", ".join(
+        f'<{location}.{suffix}>; rel="alternate"; type="{SUFFIXES[suffix]}"'
+        for suffix in _LINKED_SUFFIXES
+    )
+    return response
+
+
+def _location(path: str) -> str:
+    """A reference without a host, which is right by whichever name the client reached us."""
+    return quote(f"{request.script_root}/{path}")
+
+
+def _is_described(path: str) -> bool:
+    if "#" in path:
+        return False
+    try:
+        subject = ox.NamedNode(edition().base_url + path)
+    except ValueError:
+        return False
+    return next(edition().graph.quads_for_pattern(subject, None, None), None) is not None
+
+
+def _retired(kind: str, name: str, ending: str) -> ResponseReturnValue:
+    manifest = edition().snapshot.manifest
+    if kind == "topic":
+        if name.partition("/")[0] in manifest.retired_models:
+            raise Gone("This topic belongs to an earlier model; the catalogue has changed since")
+    elif name in manifest.moved:
+        return redirect(_location(paths.dataset(manifest.moved[name]) + ending), 301)
+    elif name in manifest.gone:
+        raise Gone("This dataset has been removed from the catalogue")
+    raise NotFound(f"There is no such {kind}")
