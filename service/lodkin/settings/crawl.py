@@ -1,10 +1,81 @@
 """Settings for a crawl."""
 
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Self
+
+from msgspec import Meta, Struct
 
 from lodkin.settings.common import RunSettings
+from lodkin.settings.field import Positive, Share, setting
+
+Slug = Annotated[str, Meta(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*\Z", max_length=80)]
+
+
+class Location(str):
+    """A URL, or a path that counts from the folder of the settings file."""
+
+    __slots__ = ()
+
+    @classmethod
+    def resolved(cls, text: str, folder: Path) -> Self:
+        if "://" in text and not text.startswith("file:"):
+            return cls(text)
+        return cls((folder / Path(text).expanduser()).resolve())
+
+
+class DatasetRule(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A `[[datasets]]` table: what the operator says about one dataset."""
+
+    #: The IRIs or slugs that it goes by. Several join their datasets.
+    names: tuple[str, ...] = ()
+    slug: Slug | None = None
+    title: str | None = None
+    dumps: tuple[Location, ...] = ()
+    endpoint: str | None = None
+    graphs: tuple[str, ...] = ()
+    #: Whether to keep it apart from the datasets that it would otherwise be merged with.
+    split: bool = False
+    private: bool | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.names or self.dumps or self.endpoint):
+            raise ValueError("a dataset needs names, dumps or an endpoint")
+
+
+class UnionRule(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A `[[unions]]` table: datasets whose merged graph is measured and published."""
+
+    slug: Slug
+    title: str | None = None
+    #: Their IRIs or slugs.
+    members: Annotated[tuple[str, ...], Meta(min_length=2)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class CrawlSettings(RunSettings):
-    pass
+    private: bool = setting(
+        False, "Publish no instance IRI or literal of the sources crawled. The store remembers it."
+    )
+    scheduler: str | None = setting(
+        None, "The address of a Dask scheduler, whose workers then read the datasets."
+    )
+    parallel_hosts: Positive = setting(100, "How many hosts are crawled at once.")
+    recheck_days: Annotated[float, Meta(ge=0)] = setting(
+        6.0, "The age at which an endpoint's figures are fetched again."
+    )
+    max_failed_share: Share = setting(
+        1.0, "The share of datasets that may fail before `crawl` exits with status 1."
+    )
+    max_catalogue_documents: Positive = setting(
+        10_000, "The most pages and dataset IRIs that are fetched for one catalogue."
+    )
+    max_catalogue_triples: Positive = setting(
+        20_000_000, "The most triples of description in one file."
+    )
+    datasets: tuple[DatasetRule, ...] = setting(
+        (), "Tables that name, join or split datasets, attach dumps, or mark private.", flag=False
+    )
+    unions: tuple[UnionRule, ...] = setting(
+        (), "Tables that declare datasets to be measured as one graph.", flag=False
+    )

@@ -15,11 +15,14 @@ class Publisher(Value, frozen=True):
 
 
 class DeclaredLinks(Value, frozen=True):
-    """A linkset from the described dataset to the one with the IRI `target`."""
+    """A linkset from the described dataset to another."""
 
+    #: The other's IRI; in a crawl record, empty if it has none that may be published.
     target: str
     predicate: str | None = None
     triples: int | None = None
+    #: In a crawl record, the other's slug.
+    slug: str | None = None
 
 
 class Description(Value, frozen=True, kw_only=True):
@@ -35,13 +38,17 @@ class Description(Value, frozen=True, kw_only=True):
     licences: tuple[str, ...] = ()
     publishers: tuple[Publisher, ...] = ()
     homepages: tuple[str, ...] = ()
-    #: URLs that may be published: never a local path, and never with a secret.
+    #: In a crawl record, URLs that may be published: never a local path or a secret.
     dumps: tuple[str, ...] = ()
     endpoints: tuple[str, ...] = ()
     #: The dataset's named graphs in its endpoint; none means all of it.
     graphs: tuple[str, ...] = ()
     links: tuple[DeclaredLinks, ...] = ()
     declared: Profile = Profile()
+
+    @property
+    def iris(self) -> tuple[str, ...]:
+        return (self.iri, *self.aliases) if self.iri else self.aliases
 
     @property
     def title(self) -> str | None:

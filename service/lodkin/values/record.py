@@ -38,7 +38,7 @@ class Record(Value, frozen=True, kw_only=True):
     dataset: Dataset
     state: State
     failure: Failure | None = None
-    #: When its description was last read, when it was last visited, and when last with success.
+    #: When its description was read, when it was last visited, and when its data was read.
     described_at: datetime
     visited_at: datetime | None = None
     observed_at: datetime | None = None
@@ -48,6 +48,8 @@ class Record(Value, frozen=True, kw_only=True):
     observed_with: dict[str, str] = {}
     #: The figures of an endpoint that this dataset shares with others and cannot be told from.
     shared_endpoint: Dataset | None = None
+    #: The slugs of the datasets that declare this one a subset or part.
+    part_of: tuple[str, ...] = ()
     #: For a union declared in `lodkin.toml`, the slugs of its members.
     members: tuple[str, ...] = ()
     #: Whether its instance IRIs and literals must stay out of everything served.

@@ -1,0 +1,230 @@
+"""The crawl records: one SQLite file, whose values are JSON compressed with Zstandard.
+
+A change is on disk once its transaction ends, and a reader sees all of it or none.
+"""
+
+import hashlib
+import sqlite3
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import filelock
+import msgspec
+from msgspec.structs import replace
+
+from lodkin.errors import LodkinError
+from lodkin.values.dataset import Dataset
+from lodkin.values.record import Record
+from lodkin.values.sketch import Sketch
+from lodkin.values.visit import Source, Target, Visit
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+T = TypeVar("T")
+
+FORMAT = 1
+_SCHEMA = f"""
+PRAGMA auto_vacuum = FULL;
+PRAGMA journal_mode = WAL;
+BEGIN;
+-- What the operator gave to crawl.
+CREATE TABLE sources (location TEXT PRIMARY KEY, private INTEGER NOT NULL);
+-- What was found in a dump or endpoint. Rows never change, and numbers are never used again.
+CREATE TABLE results (id INTEGER PRIMARY KEY AUTOINCREMENT, data BLOB NOT NULL, sketch BLOB);
+-- The last visit to each target, kept as soon as it ends so that a crawl can resume.
+CREATE TABLE visits (target BLOB PRIMARY KEY, result INTEGER, visit BLOB NOT NULL);
+-- What is published about each dataset, but for the sketch of its result.
+CREATE TABLE records (
+    slug TEXT PRIMARY KEY, digest BLOB NOT NULL, result INTEGER, record BLOB NOT NULL
+);
+-- Everything that identifies a dataset: IRIs, former slugs, ids and locations.
+CREATE TABLE names (name TEXT PRIMARY KEY, slug TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+@contextmanager
+def locked(store: Path) -> Iterator[None]:
+    """Be the store's one writer. A thread may nest this; the lock ends with its process."""
+    store.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(store.resolve() / "lock", blocking=False, is_singleton=True)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise LodkinError(f"{store}: another crawl or publication is writing here") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def open_records(store: Path, *, create: bool = False) -> Iterator["Records"]:
+    """The store's records. To change them, hold `locked(store)`."""
+    file = store / "records.sqlite"
+    absent = LodkinError(f"{store}: no crawl records here; run `lodkin crawl`")
+    if not file.exists():
+        if not create:
+            raise absent
+        file.touch(mode=0o600)  # URLs are kept with their secrets.
+    try:
+        with closing(sqlite3.connect(file, isolation_level=None, timeout=60)) as database:
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT:
+                raise LodkinError(
+                    f"{file}: format {version} is from a newer lodkin; this one reads {FORMAT}"
+                )
+            if version == 0:
+                if not create:
+                    raise absent
+                database.executescript(_SCHEMA)
+            yield Records(database)
+    except sqlite3.DatabaseError as error:
+        raise LodkinError(f"{file}: {error}") from error
+
+
+class Records:
+    """Iterates over every record in the order of slugs, without its sketch."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._run = database.execute
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._run("BEGIN IMMEDIATE")
+        with self._database:
+            yield
+
+    def __iter__(self) -> Iterator[Record]:
+        for (blob,) in self._run("SELECT record FROM records ORDER BY slug"):
+            yield _unpack(blob, Record)
+
+    def __len__(self) -> int:
+        return int(self._run("SELECT count(*) FROM records").fetchone()[0])
+
+    def get(self, slug: str) -> Record | None:
+        return self._one(Record, "SELECT record FROM records WHERE slug = ?", slug)
+
+    def find(self, name: str) -> Record | None:
+        """The record with this slug, former slug or IRI."""
+        query = "SELECT record FROM names JOIN records USING (slug) WHERE name = ?"
+        return self.get(name) or self._one(Record, query, name)
+
+    def sketch(self, slug: str) -> Sketch | None:
+        record = self.get(slug)
+        if record is None or record.private or record.dataset.observed is None:
+            return None
+        query = "SELECT sketch FROM records JOIN results ON result = id WHERE slug = ?"
+        return self._one(Sketch, query, slug)
+
+    def digest(self) -> str:
+        """Changes whenever a record does, other than in the date of its last visit."""
+        total = hashlib.sha256()
+        for (digest,) in self._run("SELECT digest FROM records ORDER BY slug"):
+            total.update(digest)
+        return total.hexdigest()
+
+    def put(self, record: Record, result: int | None = None) -> None:
+        """Replace a record whole; `result` is the number of what its figures come from."""
+        lasting = msgspec.json.encode(replace(record, visited_at=None), order="deterministic")
+        row = record.slug, hashlib.sha256(lasting).digest(), result, _pack(record)
+        self._run("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)", row)
+
+    def delete(self, slug: str) -> None:
+        self._run("DELETE FROM records WHERE slug = ?", (slug,))
+
+    def results_by_slug(self) -> dict[str, int | None]:
+        """Every slug, with the number of the result that its figures come from."""
+        return dict(self._run("SELECT slug, result FROM records"))
+
+    def names(self) -> dict[str, str]:
+        """The slug for each name."""
+        return dict(self._run("SELECT name, slug FROM names"))
+
+    def set_names(self, names: dict[str, str]) -> None:
+        before = self.names()
+        dropped = [(name,) for name in before.keys() - names.keys()]
+        self._database.executemany("DELETE FROM names WHERE name = ?", dropped)
+        changed = sorted(names.items() - before.items())
+        self._database.executemany("INSERT OR REPLACE INTO names VALUES (?, ?)", changed)
+
+    def sources(self) -> list[Source]:
+        rows = self._run("SELECT location, private FROM sources ORDER BY location")
+        return [Source(location, bool(private)) for location, private in rows]
+
+    def put_source(self, source: Source) -> None:
+        self._run("INSERT OR REPLACE INTO sources VALUES (?, ?)", (source.location, source.private))
+
+    def delete_source(self, location: str) -> None:
+        self._run("DELETE FROM sources WHERE location = ?", (location,))
+
+    def visits(self) -> dict[Target, Visit]:
+        visits = (_unpack(blob, Visit) for (blob,) in self._run("SELECT visit FROM visits"))
+        return {visit.target: visit for visit in visits}
+
+    def visit(self, target: Target) -> Visit | None:
+        return self._one(Visit, "SELECT visit FROM visits WHERE target = ?", _key(target))
+
+    def put_visit(self, visit: Visit, data: Dataset | None = None) -> Visit:
+        """Keep a visit and any new `data`; gives the visit with the number of that result."""
+        if data is not None:
+            row = _pack(replace(data, sketch=None)), data.sketch and _pack(data.sketch)
+            added = self._run("INSERT INTO results (data, sketch) VALUES (?, ?)", row)
+            visit = replace(visit, result=added.lastrowid)
+        self._run(
+            "INSERT OR REPLACE INTO visits VALUES (?, ?, ?)",
+            (_key(visit.target), visit.result, _pack(visit)),
+        )
+        return visit
+
+    def result(self, number: int) -> Dataset:
+        """What a visit found, without its sketch."""
+        data = self._one(Dataset, "SELECT data FROM results WHERE id = ?", number)
+        assert data is not None
+        return data
+
+    def forget(self, targets: Iterable[Target]) -> None:
+        """Delete these visits, and the results that nothing refers to any more."""
+        keys = [(_key(target),) for target in targets]
+        self._database.executemany("DELETE FROM visits WHERE target = ?", keys)
+        self._run(
+            """DELETE FROM results WHERE id NOT IN (
+                SELECT result FROM visits WHERE result NOT NULL
+                UNION SELECT result FROM records WHERE result NOT NULL
+            )"""
+        )
+
+    def note(self, name: str) -> str | None:
+        row = self._run("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
+        return (row[0] or None) if row else None
+
+    def set_note(self, name: str, value: str | None) -> None:
+        self._run("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, value or ""))
+
+    def _one(self, kind: type[T], query: str, key: object) -> T | None:
+        row = self._run(query, (key,)).fetchone()
+        return _unpack(row[0], kind) if row and row[0] else None
+
+
+def _key(target: Target) -> bytes:
+    return hashlib.sha256(msgspec.json.encode(target)).digest()
+
+
+def _pack(value: object) -> bytes:
+    return zstd.compress(msgspec.json.encode(value))
+
+
+def _unpack(blob: bytes, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(zstd.decompress(blob), type=kind)
+    except (zstd.ZstdError, msgspec.DecodeError) as error:
+        raise sqlite3.DatabaseError(f"a stored value is damaged: {error}") from error

@@ -1,0 +1,57 @@
+"""What a crawl did, and how the store stands. For the operator: these may name local paths."""
+
+from collections import Counter
+from datetime import datetime
+
+from lodkin.values.base import Value
+from lodkin.values.manifest import Manifest
+from lodkin.values.record import Failure, State
+
+
+class Standing(Value, frozen=True, kw_only=True):
+    """One dataset's record in brief."""
+
+    slug: str
+    title: str | None
+    state: State
+    triples: int | None
+    partial: bool
+    visited_at: datetime | None
+    failure: Failure | None
+
+
+class SourceStanding(Value, frozen=True, kw_only=True):
+    location: str
+    private: bool
+    visited_at: datetime | None
+    failure: Failure | None
+
+
+class CrawlReport(Value, frozen=True, kw_only=True):
+    """The datasets of the crawled sources. One that failed may also be new or changed."""
+
+    new: tuple[Standing, ...] = ()
+    changed: tuple[Standing, ...] = ()
+    failed: tuple[Standing, ...] = ()
+    gone: tuple[Standing, ...] = ()
+    unchanged: int = 0
+    #: How many datasets the sources hold in all.
+    datasets: int = 0
+    #: The snapshot that is live now.
+    manifest: Manifest | None = None
+
+    @property
+    def failed_share(self) -> float:
+        return len(self.failed) / self.datasets if self.datasets else 0.0
+
+
+class Status(Value, frozen=True, kw_only=True):
+    sources: tuple[SourceStanding, ...]
+    datasets: tuple[Standing, ...]
+    #: When a crawl began that is still running or was interrupted.
+    unfinished_since: datetime | None
+    manifest: Manifest | None
+
+    @property
+    def counts(self) -> Counter[State]:
+        return Counter(dataset.state for dataset in self.datasets)

@@ -1,0 +1,96 @@
+"""What a crawl remembers of each file, URL and endpoint. None of it is published as it stands.
+
+A location is a URL as it was given, secrets and all, or an absolute path.
+"""
+
+from datetime import datetime
+from enum import StrEnum
+
+from lodkin.values.base import Value
+from lodkin.values.description import Description
+from lodkin.values.record import Failure
+
+
+class Role(StrEnum):
+    """What a target is read as."""
+
+    #: Given by the operator: its content decides.
+    SOURCE = "source"
+    #: A file in a folder: like a source, but skipped if it is not RDF.
+    FILE = "file"
+    #: A further page of a catalogue.
+    PAGE = "page"
+    #: The IRI of a dataset that a catalogue lists and does not describe.
+    DATASET = "dataset"
+    #: The parts and mirrors of one dump.
+    DUMP = "dump"
+    #: A download that is not said to hold the whole dataset.
+    EXCERPT = "excerpt"
+    ENDPOINT = "endpoint"
+    #: A union declared in the settings, by its name.
+    UNION = "union"
+
+
+class Target(Value, frozen=True, order=True):
+    """What one job reads."""
+
+    role: Role
+    locations: tuple[str, ...]
+    #: The named graphs of an endpoint; none means all of it.
+    graphs: tuple[str, ...] = ()
+
+    @property
+    def location(self) -> str:
+        return self.locations[0]
+
+
+class Listing(Value, frozen=True, kw_only=True):
+    """What one document says about one dataset."""
+
+    description: Description
+    #: The ways to read its data, best first.
+    access: tuple[Target, ...] = ()
+    #: The IRIs of the datasets that it is a part of.
+    part_of: tuple[str, ...] = ()
+    #: Whether the document names it only as the target of links.
+    mentioned: bool = False
+
+
+class Validator(Value, frozen=True, kw_only=True):
+    """What tells whether a file or download has changed."""
+
+    digest: str
+    etag: str | None = None
+    last_modified: str | None = None
+    #: A local file's size and times of change.
+    stamp: tuple[int, ...] = ()
+
+
+class Visit(Value, frozen=True, kw_only=True):
+    """The last attempt to read a target, and what the last good one found."""
+
+    target: Target
+    visited_at: datetime
+    failure: Failure | None = None
+    validators: dict[str, Validator] = {}
+    #: The settings that bore on the last attempt's outcome, by name.
+    settings: dict[str, str] = {}
+    read_at: datetime | None = None
+    is_endpoint: bool = False
+    #: Whether something had to be skipped.
+    partial: bool = False
+    #: What a catalogue lists, and the files or documents that it or a folder leads to.
+    listings: tuple[Listing, ...] = ()
+    leads: tuple[Target, ...] = ()
+    #: For a dump or an endpoint: what it says of itself, and the number of what was found in it.
+    description: Description = Description()
+    result: int | None = None
+
+
+class Source(Value, frozen=True):
+    location: str
+    private: bool = False
+
+    @property
+    def target(self) -> Target:
+        return Target(Role.SOURCE, (self.location,))
