@@ -12,6 +12,7 @@ from lodkin.api.sparql.functions import SIMILARITY_OF, TEXT_MATCH
 from lodkin.namespaces import DCAT, LK, SCHEMA
 from lodkin.publish import paths, turtle
 from lodkin.publish.turtle import Term, iri, ours
+from lodkin.store.examples import FEDERATES_WITH
 from lodkin.web.description import Description, describe
 from lodkin.web.edition import Edition, edition
 from lodkin.web.negotiation import SUFFIXES, negotiate, rdf_response
@@ -47,7 +48,7 @@ def dump() -> Response:
 def service_description(edition: Edition) -> Description:
     """The endpoint in the terms of SPARQL 1.1 Service Description, with its example queries."""
     endpoint, dataset, graph = ours("sparql"), ours("sparql#dataset"), ours("sparql#graph")
-    formats = (*TABLE_FORMATS.values(), *GRAPH_FORMATS.values())
+    formats = [f.iri for f in TABLE_FORMATS.values()] + [f.iri for f in GRAPH_FORMATS.values()]
     statements = [
         turtle.describe(
             endpoint,
@@ -55,7 +56,7 @@ def service_description(edition: Edition) -> Description:
             {
                 "sd:endpoint": endpoint,
                 "sd:supportedLanguage": Term("sd:SPARQL11Query"),
-                "sd:resultFormat": [iri(known.iri) for known in formats],
+                "sd:resultFormat": map(iri, formats),
                 "sd:extensionFunction": [Term(SIMILARITY_OF), Term(TEXT_MATCH)],
                 "sd:defaultDataset": dataset,
                 "rdfs:seeAlso": ours(".well-known/void"),
@@ -66,10 +67,12 @@ def service_description(edition: Edition) -> Description:
     ]
     triples = list(turtle.triples(statements, edition.base_url))
     url = edition.base_url + "sparql"
-    examples = edition.graph.quads_for_pattern(
-        None, ox.NamedNode(SCHEMA + "target"), ox.NamedNode(url)
-    )
-    for example in sorted((quad.subject for quad in examples), key=str):
+    examples = {
+        quad.subject
+        for relation in (ox.NamedNode(SCHEMA + "target"), FEDERATES_WITH)
+        for quad in edition.graph.quads_for_pattern(None, relation, ox.NamedNode(url))
+    }
+    for example in sorted(examples, key=str):
         triples += (quad.triple for quad in edition.graph.quads_for_pattern(example, None, None))
     return Description(url, triples)
 
