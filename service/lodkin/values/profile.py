@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from lodkin.errors import Reason
 from lodkin.values.base import Value
 
 
@@ -41,6 +42,7 @@ class Problem(Value, frozen=True):
 
     where: str
     message: str
+    reason: Reason = Reason.MALFORMED
 
 
 class Profile(Value, frozen=True, kw_only=True):

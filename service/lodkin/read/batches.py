@@ -1,0 +1,150 @@
+"""Documents to batches. Every syntax goes through N-Quads text and the one scanner."""
+
+import codecs
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+
+import numpy as np
+import pyoxigraph as ox
+
+from lodkin.errors import Reason
+from lodkin.read import guards
+from lodkin.read.batch import SUBJECT, Batch
+from lodkin.read.documents import PARSE_ERRORS, Document
+from lodkin.read.files import Account, ReadError
+from lodkin.read.keys import PADDING, triple_keys
+from lodkin.read.numbering import Numbering
+from lodkin.read.scanner import UNNAMED, Positions, scan
+from lodkin.read.streams import recut
+from lodkin.read.syntax import TRIAL_BYTES, Syntax, turtle_at
+from lodkin.read.unpack import CHUNK_BYTES
+from lodkin.values.keys import Keys, Kind
+
+_NQUADS = ox.RdfFormat.N_QUADS
+_QUADS_AT_ONCE = 1000
+
+
+class DocumentReader:
+    """Reads one document. Its `number` in the dump keeps its blank nodes apart from others'."""
+
+    def __init__(self, name: str, number: int, account: Account) -> None:
+        self._name = name
+        self._salt = number
+        self._account = account
+        self._unnamed = Numbering()
+
+    def batches(self, document: Document) -> Iterator[Batch]:
+        if document.syntax is Syntax.NQUADS:
+            return self._read_lines(document)
+        return self._read_parsed(document)
+
+    def of_quads(self, quads: Iterable[ox.Triple | ox.Quad]) -> Batch:
+        return self._of_written("".join(f"{quad} .\n" for quad in quads).encode())
+
+    def _read_parsed(self, document: Document) -> Iterator[Batch]:
+        parser, text = document.parser(self._account), io.BytesIO()
+        try:
+            while self._write_some(document, parser, text):
+                if text.tell() >= CHUNK_BYTES:
+                    yield self._of_written(text.getvalue())
+                    text = io.BytesIO()
+        except ReadError:
+            yield self._of_written(text.getvalue())
+            raise
+        yield self._of_written(text.getvalue())
+
+    def _write_some(self, document: Document, parser: Iterator[ox.Quad], text: io.BytesIO) -> bool:
+        """Write the next quads as N-Quads, and say whether more may come."""
+        self._account.check_time(self._name)
+        size = text.tell()
+        try:
+            ox.serialize(islice(parser, _QUADS_AT_ONCE), text, _NQUADS)
+        except PARSE_ERRORS as error:
+            fault = document.fault(error)
+            # Turtle resumes at the next statement. XML and JSON would resume with false triples.
+            if document.syntax in (Syntax.TURTLE, Syntax.N3) and fault.reason is Reason.MALFORMED:
+                self._account.note(fault)
+                return True
+            raise fault from error
+        return text.tell() > size
+
+    def _read_lines(self, document: Document) -> Iterator[Batch]:
+        limit = self._account.settings.max_line_bytes
+        blocks, lines_before = recut(document.chunks, _after_last_line, self._name, limit), 0
+        for block in blocks:
+            text = block + PADDING
+            keys, spans, odd, line_count = scan(np.frombuffer(text, np.uint8), False, self._salt)
+            here = replace(document, skipped_lines=lines_before)
+            quads, turtle = self._parse_odd_lines(here, block, odd)
+            plain = np.searchsorted(spans[:, SUBJECT, 0], turtle[1]) if turtle else len(keys)
+            yield self._batch(text, keys[:plain], spans[:plain])
+            if quads:
+                yield self._of_written(ox.serialize(quads, format=_NQUADS) or b"")
+            if turtle:
+                syntax, start, line = turtle
+                rest = chain([block[start:]], blocks)
+                yield from self._read_parsed(
+                    replace(document, syntax=syntax, chunks=rest, skipped_lines=lines_before + line)
+                )
+                return
+            lines_before += line_count
+
+    def _parse_odd_lines(
+        self, document: Document, block: bytes, odd: Positions
+    ) -> tuple[list[ox.Quad], tuple[Syntax, int, int] | None]:
+        """The quads of the lines that the scanner left, up to any at which Turtle starts."""
+        places = odd.tolist()
+        lines = [block[start:end].removeprefix(codecs.BOM_UTF8) for start, end, _ in places]
+        if (quads := self._parse_if_tidy(b"\n".join(lines))) is not None:
+            return quads, None
+        quads = []
+        for line, (start, _, number) in zip(lines, places, strict=True):
+            self._account.check_time(self._name)
+            if (tidy := self._parse_if_tidy(line)) is not None:
+                quads += tidy
+            elif syntax := turtle_at(block[start : start + TRIAL_BYTES + 1], self._name):
+                return quads, (syntax, start, number)
+            else:
+                quads += self._parse_leniently(document, line, number)
+        return quads, None
+
+    def _parse_if_tidy(self, lines: bytes) -> list[ox.Quad] | None:
+        if guards.TRIPLE_TERM in lines:
+            depth = max(line.count(guards.TRIPLE_TERM) for line in lines.splitlines())
+            guards.check_depth(depth, self._name, self._account.settings)
+        try:
+            return list(ox.parse(lines, _NQUADS))
+        except PARSE_ERRORS:
+            return None
+
+    def _parse_leniently(self, document: Document, line: bytes, number: int) -> list[ox.Quad]:
+        try:
+            return list(ox.parse(line, _NQUADS, lenient=True))
+        except PARSE_ERRORS as error:
+            self._account.note(document.fault(error, number + 1))
+            return []
+
+    def _of_written(self, written: bytes) -> Batch:
+        text = written + PADDING
+        keys, spans, odd, _ = scan(np.frombuffer(text, np.uint8), True, self._salt)
+        for _ in range(len(odd)):
+            cause = "a triple has an IRI or a language tag too broken to be read"
+            self._account.note(ReadError(Reason.MALFORMED, self._name, cause))
+        return self._batch(text, keys, spans)
+
+    def _batch(self, text: bytes, keys: Keys, spans: Positions) -> Batch:
+        """A parser labels anonymous nodes at random; number them, so that every read agrees."""
+        is_unnamed = keys & UNNAMED == UNNAMED
+        if is_unnamed.any():
+            numbers, _ = self._unnamed.number(keys[is_unnamed])
+            names = np.full((len(numbers), 3), self._salt, np.uint64)
+            names[:, 0] = numbers
+            keys[is_unnamed] = triple_keys(names) & ~UNNAMED | np.uint64(Kind.BLANK)
+        return Batch(text, keys, spans)
+
+
+def _after_last_line(text: bytes) -> int:
+    # A final carriage return may be half of a line end.
+    return text.rfind(b"\n") + 1 or text.rfind(b"\r", 0, -1) + 1

@@ -1,0 +1,133 @@
+"""The RDF documents in a file, and their quads as pyoxigraph reads them."""
+
+import codecs
+import io
+import logging
+import re
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from typing import BinaryIO
+
+import pyoxigraph as ox
+
+from lodkin.errors import Reason
+from lodkin.namespaces import LOCAL_BASE
+from lodkin.read import guards
+from lodkin.read.files import Account, BudgetError, DumpFile, ReadError
+from lodkin.read.streams import ChunkFile, Chunks, peek
+from lodkin.read.syntax import Syntax, is_named_as_rdf, syntax_of
+from lodkin.read.unpack import Member, members
+from lodkin.settings.read import ReadSettings
+
+logger = logging.getLogger(__name__)
+
+#: pyoxigraph raises the second for a token of over 16 MiB.
+PARSE_ERRORS = (SyntaxError, MemoryError)
+
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)["']""")
+_XML_DECLARATION = re.compile(rb"\A\s*<\?xml\s[^>]*>")
+_POSITION = re.compile(r"^Parser error (?:at|between) [^:]*: ")
+_GUARDS = {Syntax.RDF_XML: guards.guard_xml, Syntax.JSON_LD: guards.guard_json}
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    base_iri: str
+    syntax: Syntax
+    #: In UTF-8.
+    chunks: Chunks
+    #: The lines of the file that come before `chunks`.
+    skipped_lines: int = 0
+
+    def parser(self, account: Account) -> Iterator[ox.Quad]:
+        guard = _GUARDS.get(self.syntax, guards.guard_turtle)
+        text = ChunkFile(
+            guard(self.chunks, self.name, account.settings), lambda: account.check_time(self.name)
+        )
+        # Lenient JSON-LD would make triples of the keys that the context does not map.
+        lenient = self.syntax is not Syntax.JSON_LD
+        return ox.parse(text, self.syntax.value, base_iri=self.base_iri, lenient=lenient)  # type: ignore[arg-type]
+
+    def fault(self, error: Exception, line: int | None = None) -> ReadError:
+        """One of `PARSE_ERRORS` as a fault that says where it is."""
+        if not isinstance(error, SyntaxError):
+            return ReadError(Reason.TOO_LARGE, self.name, f"a term is too long to parse: {error}")
+        line = line or error.lineno
+        where = f"{self.name}, line {self.skipped_lines + line}" if line else self.name
+        cause = _POSITION.sub("", error.msg)
+        if "LoadDocumentCallback" in cause:
+            cause = "its JSON-LD context is remote, and is not fetched; put it in the document"
+        return ReadError(Reason.MALFORMED, where, cause)
+
+
+def documents(file: DumpFile, account: Account) -> Generator[Document]:
+    """The RDF in `file`. An archive may hold other things too, such as a licence."""
+    found, faults_before = False, account.fault_count
+    for member in members(file, account):
+        try:
+            head, chunks = peek(_as_utf8(member))
+            syntax = syntax_of(head, member.name)
+        except ReadError as fault:
+            if member.name == file.name or isinstance(fault, BudgetError):
+                raise
+            if fault.reason is not Reason.NOT_RDF or (is_named_as_rdf(member.name) and head):
+                account.note(fault)
+            else:
+                logger.debug("Skipped %s", fault)
+            continue
+        found = True
+        yield Document(member.name, _valid_base(file.base_iri), syntax, chunks)
+    if not found and account.fault_count == faults_before:
+        raise ReadError(Reason.NOT_RDF, file.name, "an archive with no RDF in it")
+
+
+def read_quads(file: DumpFile, settings: ReadSettings) -> Iterator[ox.Quad]:
+    """The quads of a small file in any syntax and packing. `SourceError` at the first fault."""
+    account = Account(settings)
+    for document in documents(file, account):
+        try:
+            yield from document.parser(account)
+        except PARSE_ERRORS as error:
+            raise document.fault(error) from error
+    if account.faults:
+        raise account.faults[0]
+
+
+@contextmanager
+def open_document(file: DumpFile, settings: ReadSettings) -> Iterator[BinaryIO]:
+    """The first thing in `file`, RDF or not, unpacked and in UTF-8."""
+    with closing(members(file, Account(settings))) as found:
+        member = next(found, Member(file.name, iter(())))
+        yield io.BufferedReader(ChunkFile(_as_utf8(member)))
+
+
+def _as_utf8(member: Member) -> Chunks:
+    """Follow a byte order mark or an XML declaration, and drop it."""
+    head, chunks = peek(member.chunks)
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        chunks = _transcode(chunks, "utf-16", member.name)
+    elif (declared := _XML_ENCODING.match(head)) and declared[1].lower() != b"utf-8":
+        chunks = _transcode(chunks, declared[1].decode(), member.name)
+    head = next(chunks, b"").removeprefix(codecs.BOM_UTF8)
+    return chain([_XML_DECLARATION.sub(b'<?xml version="1.0"?>', head)], chunks)
+
+
+def _transcode(chunks: Chunks, encoding: str, name: str) -> Chunks:
+    try:
+        "".encode(encoding)  # Refuses the codecs that are not for text, such as zlib.
+        for text in codecs.iterdecode(chunks, encoding):
+            yield text.encode()
+    except LookupError as error:
+        raise ReadError(Reason.MALFORMED, name, f"unknown encoding {encoding}") from error
+    except UnicodeError as error:
+        raise ReadError(Reason.MALFORMED, name, f"not valid {encoding}: {error}") from error
+
+
+def _valid_base(iri: str) -> str:
+    try:
+        return ox.NamedNode(iri).value
+    except ValueError:
+        return LOCAL_BASE

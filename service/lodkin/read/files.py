@@ -1,0 +1,84 @@
+"""The files of a dump, and the account kept while they are read."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from lodkin.errors import Reason, SourceError
+from lodkin.namespaces import LOCAL_BASE
+from lodkin.settings.read import ReadSettings
+from lodkin.values.profile import Problem
+
+_LISTED_PROBLEMS = 20
+_MESSAGE_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class DumpFile:
+    path: Path
+    #: What messages call it. They may be published, so this is never a local path.
+    name: str
+    base_iri: str = LOCAL_BASE
+
+
+class ReadError(SourceError):
+    """A fault that ends the reading of a file or of an archive's member."""
+
+    def __init__(self, reason: Reason, where: str, cause: str) -> None:
+        self.problem = Problem(where, " ".join(cause.split())[:_MESSAGE_LENGTH], reason)
+        super().__init__(reason, f"{where}: {self.problem.message}")
+
+    def __reduce__(self) -> tuple[type[SourceError], tuple[Reason, str]]:
+        return SourceError, (self.reason, self.message)
+
+
+class BudgetError(ReadError):
+    """A fault that ends the reading of the whole dump."""
+
+
+class Account:
+    """The time and bytes that one dump has cost, and what was skipped in it."""
+
+    def __init__(self, settings: ReadSettings, seconds: float | None = None) -> None:
+        self.settings = settings
+        self.faults: list[ReadError] = []
+        self.fault_count = 0
+        #: By layer of packing: layer 0 is the files as they are stored.
+        self.bytes_read = Counter[int]()
+        self._seconds = settings.max_read_seconds
+        self._time_limit = "max_read_seconds"
+        if seconds is not None and seconds < self._seconds:
+            self._seconds, self._time_limit = seconds, "the time left for this dataset"
+        self._deadline = time.monotonic() + self._seconds
+
+    def check_time(self, name: str) -> None:
+        if time.monotonic() > self._deadline:
+            cause = f"reading exceeds {self._time_limit} ({self._seconds:g} s)"
+            raise BudgetError(Reason.TIMED_OUT, name, cause)
+
+    def check_size(self, name: str, layer: int) -> None:
+        limit = self.settings.max_unpacked_bytes
+        if self.bytes_read[layer] > limit:
+            cause = f"exceeds max_unpacked_bytes ({limit}) once unpacked"
+            raise BudgetError(Reason.TOO_LARGE, name, cause)
+
+    def note(self, fault: ReadError) -> None:
+        """Record that something was skipped. What ended the reading is always among the listed."""
+        self.fault_count += 1
+        if len(self.faults) < _LISTED_PROBLEMS:
+            self.faults.append(fault)
+        elif fault.reason is not Reason.MALFORMED:
+            self.faults[-1] = fault
+
+    @contextmanager
+    def going_on(self) -> Iterator[None]:
+        """Note a fault and go on to the next file or member, unless the budget is spent."""
+        try:
+            yield
+        except BudgetError:
+            raise
+        except ReadError as fault:
+            self.note(fault)

@@ -1,0 +1,116 @@
+"""The 64-bit keys that stand for terms.
+
+Sketches store keys, so the function may never change, and no library's own hash will do. A key
+is MurmurHash64A of the term in canonical N-Triples, with the term's kind in the lowest two bits.
+"""
+
+from collections.abc import Iterable
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from lodkin.values.keys import KIND_MASK, Keys, Kind
+
+Text = NDArray[np.uint8]
+
+#: Kernels read eight bytes at a time, so this follows every text.
+PADDING = b"\n" * 8
+
+_U = np.uint64
+_MULTIPLIER = _U(0xC6A4A7935BD1E995)
+_SHIFT = _U(47)
+_HASH_BITS = ~_U(KIND_MASK)
+
+
+def term_key(term: str) -> int:
+    """The key of an IRI or a literal, spelt as `str` spells a pyoxigraph term.
+
+    >>> hex(term_key("<http://example.org/a>")), Kind(term_key('"a"@en') & KIND_MASK).name
+    ('0xa642d20b9e4a15ac', 'LITERAL')
+    """
+    return int(term_keys([term])[0])
+
+
+def term_keys(terms: Iterable[str]) -> Keys:
+    spelt = [term.encode() for term in terms]
+    ends = np.cumsum([0, *map(len, spelt)])
+    return _term_keys(np.frombuffer(b"".join([*spelt, PADDING]), np.uint8), ends)
+
+
+def iri_keys(iris: Iterable[str]) -> Keys:
+    return term_keys(f"<{iri}>" for iri in iris)
+
+
+@numba.njit(cache=True, nogil=True)
+def _term_keys(text: Text, ends: NDArray[np.int64]) -> Keys:
+    keys = np.empty(len(ends) - 1, np.uint64)
+    for term in range(len(keys)):
+        keys[term] = key_of(text, ends[term], ends[term + 1], 0)
+    return keys
+
+
+@numba.njit(cache=True, forceinline=True)
+def key_of(text: Text, start: int, end: int, salt: int) -> np.uint64:
+    """`salt` tells apart the blank nodes of different documents."""
+    first = byte_at(text, start)
+    if first == ord('"'):
+        kind, salt = Kind.LITERAL, 0
+    elif first == ord("<") and byte_at(text, start + 1) != ord("<"):
+        kind, salt = Kind.IRI, 0
+    else:
+        kind = Kind.BLANK
+    return murmur(text, start, end, salt) & _HASH_BITS | _U(kind.value)
+
+
+@numba.njit(cache=True, forceinline=True)
+def murmur(text: Text, start: int, end: int, seed: int) -> np.uint64:
+    state = _U(seed) ^ (_U(end - start) * _MULTIPLIER)
+    while start + 8 <= end:
+        state = _absorb(state, word_at(text, start))
+        start += 8
+    if start < end:
+        tail = word_at(text, start) & ((_U(1) << _U(8 * (end - start))) - _U(1))
+        state = (state ^ tail) * _MULTIPLIER
+    return _finish(state)
+
+
+@numba.njit(cache=True, nogil=True)
+def triple_keys(keys: Keys) -> Keys:
+    """A key for each row of keys."""
+    combined = np.empty(len(keys), np.uint64)
+    for row in range(len(keys)):
+        combined[row] = pair_key(pair_key(keys[row, 0], keys[row, 1]), keys[row, 2])
+    return combined
+
+
+@numba.njit(cache=True, forceinline=True)
+def pair_key(first: np.uint64, second: np.uint64) -> np.uint64:
+    return _finish(_absorb(_absorb(_MULTIPLIER, first), second))
+
+
+@numba.njit(cache=True, forceinline=True)
+def _absorb(state: np.uint64, word: np.uint64) -> np.uint64:
+    word *= _MULTIPLIER
+    return (state ^ (word ^ word >> _SHIFT) * _MULTIPLIER) * _MULTIPLIER
+
+
+@numba.njit(cache=True, forceinline=True)
+def _finish(state: np.uint64) -> np.uint64:
+    state = (state ^ state >> _SHIFT) * _MULTIPLIER
+    return state ^ state >> _SHIFT
+
+
+@numba.njit(cache=True, forceinline=True)
+def byte_at(text: Text, position: int) -> int:
+    # An unsigned index spares the check for one that counts from the end.
+    return np.int64(text[_U(position)])  # type: ignore[return-value]
+
+
+@numba.njit(cache=True, forceinline=True)
+def word_at(text: Text, position: int) -> np.uint64:
+    """Eight bytes as a little-endian number; this compiles to one load."""
+    word = _U(0)
+    for offset in range(8):
+        word |= _U(text[_U(position + offset)]) << _U(8 * offset)
+    return word

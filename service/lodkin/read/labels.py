@@ -1,0 +1,164 @@
+"""The terms that a dump defines, and its labels.
+
+A label may come before its subject turns out to be a class, a property or a concept, so labels
+are put aside and gone through at the end.
+"""
+
+from collections.abc import Collection, Iterator
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from lodkin.namespaces import DC, DCTERMS, FOAF, OWL, RDF, RDFS, SCHEMA, SKOS, SKOSXL, XSD
+from lodkin.read.batch import OBJECT, SUBJECT, Batch, Rows
+from lodkin.read.keys import iri_keys
+from lodkin.read.numbering import KeySet, Numbers
+from lodkin.read.sample import Sample
+from lodkin.read.shapes import Selector, Shape, Shapes
+from lodkin.read.spool import Shelf, Spool
+from lodkin.settings.read import ReadSettings
+from lodkin.values.keys import Kind
+from lodkin.values.profile import Profile
+
+#: The best first.
+LABEL_PROPERTIES = (
+    RDFS + "label",
+    SKOS + "prefLabel",
+    SKOSXL + "literalForm",
+    DCTERMS + "title",
+    DC + "title",
+    FOAF + "name",
+    SCHEMA + "name",
+    "http://schema.org/name",
+    "http://www.geonames.org/ontology#name",
+    "http://www.cidoc-crm.org/cidoc-crm/P190_has_symbolic_content",
+    SKOS + "altLabel",
+)
+#: Longer ones are prose.
+LONGEST_LABEL = 200
+
+_SAMPLED_LABELS = 300
+_CLASS_TYPES = {RDFS + "Class", OWL + "Class"}
+_PROPERTY_TYPES = {RDF + "Property"} | {
+    f"{OWL}{sort}Property"
+    for sort in ("Object", "Datatype", "Annotation", "Functional", "Symmetric", "Transitive")
+}
+_CONCEPT_TYPES = {SKOS + "Concept", SKOSXL + "Label"}
+_CONCEPT_PREDICATES = {SKOS + name for name in ("inScheme", "broader", "topConceptOf")}
+
+
+class Labels:
+    def __init__(self, shapes: Shapes, settings: ReadSettings, spool: Spool) -> None:
+        self._shapes = shapes.all
+        self._labelling = Selector(shapes, _is_label)
+        self._english = Selector(shapes, lambda shape: _language_rank(shape) < 2)
+        self._conceptual = Selector(shapes, _marks_concept)
+        self._concepts = KeySet()
+        self._classes = Sample[str](settings.max_defined_terms)
+        self._properties = Sample[str](settings.max_defined_terms)
+        self._definitions = (
+            (Selector(shapes, lambda shape: shape.class_iri in _CLASS_TYPES), self._classes),
+            (Selector(shapes, lambda shape: shape.class_iri in _PROPERTY_TYPES), self._properties),
+        )
+        self._shelf = Shelf(spool)
+
+    def add(self, batch: Batch, shapes: Numbers) -> None:
+        if len(rows := self._labelling.rows(shapes)):
+            self._shelf.put(batch.extract(rows), shapes[rows])
+        if len(rows := self._conceptual.rows(shapes)):
+            self._concepts.add(batch.keys[rows, SUBJECT])
+        for selector, defined in self._definitions:
+            if len(rows := selector.rows(shapes)):
+                rows = rows[batch.are(SUBJECT, Kind.IRI)[rows]]
+                defined.offer(batch.keys[:, SUBJECT], partial(batch.iris, SUBJECT), rows)
+
+    def complete(self, profile: Profile) -> Profile:
+        """`profile` with its definitions and labels."""
+        profile = replace(
+            profile,
+            defined_classes=_unused(self._classes, {used.term for used in profile.classes}),
+            defined_properties=_unused(
+                self._properties, {used.term for used in profile.properties}
+            ),
+        )
+        schema = schema_keys(profile)
+        best: dict[str, tuple[int, int, str]] = {}
+        concepts, others = _LabelSample(), _LabelSample()
+        for batch, shapes in self._shelf:
+            is_term = schema.contains(batch.keys[:, SUBJECT])
+            for term, rank in self._ranked(batch, shapes, np.flatnonzero(is_term)):
+                best[term] = min(rank, best.get(term, rank))
+            is_concept = self._concepts.contains(batch.keys[:, SUBJECT])
+            is_english = self._english.passed[shapes]
+            concepts.offer(batch, np.flatnonzero(is_concept & ~is_term), is_english)
+            others.offer(batch, np.flatnonzero(~is_concept & ~is_term), is_english)
+        return replace(
+            profile,
+            labels={term: best[term][-1] for term in sorted(best)},
+            concept_labels=concepts.labels(),
+            resource_labels=others.labels(),
+        )
+
+    def batches(self) -> Iterator[Batch]:
+        """All triples that give a label."""
+        return (batch for batch, _ in self._shelf)
+
+    def _ranked(
+        self, batch: Batch, shapes: Numbers, rows: Rows
+    ) -> Iterator[tuple[str, tuple[int, int, str]]]:
+        terms, labels = batch.iris(SUBJECT, rows), batch.strings(rows)
+        for term, label, number in zip(terms, labels, shapes[rows].tolist(), strict=True):
+            shape = self._shapes[number]
+            if label := _tidy(label):
+                yield term, (_language_rank(shape), LABEL_PROPERTIES.index(shape.predicate), label)
+
+
+class _LabelSample:
+    """English and untagged labels, unless they are a small minority; then those in any language."""
+
+    def __init__(self) -> None:
+        self._english, self._any = Sample[str](_SAMPLED_LABELS), Sample[str](_SAMPLED_LABELS)
+
+    def offer(self, batch: Batch, rows: Rows, is_english: NDArray[np.bool_]) -> None:
+        keys, fetch = batch.keys[:, OBJECT], batch.strings
+        self._english.offer(keys, fetch, rows[is_english[rows]])
+        self._any.offer(keys, fetch, rows)
+
+    def labels(self) -> tuple[str, ...]:
+        english, every = self._english.members(), self._any.members()
+        chosen = english if 4 * len(english) >= len(every) else every
+        worded = (_tidy(label) for label in chosen.values() if any(map(str.isalpha, label)))
+        return tuple(dict.fromkeys(worded))
+
+
+def schema_keys(profile: Profile) -> KeySet:
+    """Of the classes and properties that a dataset uses or defines."""
+    used = (partition.term for partition in (*profile.classes, *profile.properties))
+    keys = KeySet()
+    keys.add(iri_keys([*used, *profile.defined_classes, *profile.defined_properties]))
+    return keys
+
+
+def _is_label(shape: Shape) -> bool:
+    is_string = shape.kind is Kind.LITERAL and shape.datatype in (None, XSD + "token")
+    return is_string and shape.predicate in LABEL_PROPERTIES
+
+
+def _marks_concept(shape: Shape) -> bool:
+    return shape.class_iri in _CONCEPT_TYPES or shape.predicate in _CONCEPT_PREDICATES
+
+
+def _language_rank(shape: Shape) -> int:
+    if shape.language is None:
+        return 1
+    return 0 if shape.language.partition("-")[0] == "en" else 2
+
+
+def _unused(defined: Sample[str], used: Collection[str]) -> tuple[str, ...]:
+    return tuple(sorted(term for term in defined.members().values() if term not in used))
+
+
+def _tidy(label: str) -> str:
+    return " ".join(label[:LONGEST_LABEL].split())

@@ -1,0 +1,106 @@
+"""The shapes of triples: all that the profile's partitions need to know of each.
+
+A dump has few shapes, so whatever depends on a predicate, a class or a datatype is worked out
+once for each shape, and looked up for each triple.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from lodkin.namespaces import RDF
+from lodkin.read.batch import OBJECT, PREDICATE, Batch, Rows, split_literal
+from lodkin.read.keys import Text, byte_at, murmur, pair_key, term_key
+from lodkin.read.namespaces import NONE, Namespaces
+from lodkin.read.numbering import Numbering, Numbers
+from lodkin.read.scanner import Positions
+from lodkin.values.keys import KIND_MASK, Keys, Kind
+
+TYPE = RDF + "type"
+
+
+class Shape(NamedTuple):
+    """A predicate, and what its object is. Each class makes a shape with `rdf:type`."""
+
+    predicate: str
+    kind: Kind
+    class_iri: str | None = None
+    namespace: int = NONE
+    language: str | None = None
+    datatype: str | None = None
+
+
+class Shapes:
+    def __init__(self, namespaces: Namespaces) -> None:
+        self.all: list[Shape] = []
+        self._namespaces = namespaces
+        self._numbering = Numbering()
+        self._type_key = np.uint64(term_key(f"<{TYPE}>"))
+
+    def number(self, batch: Batch) -> tuple[Numbers, Numbers]:
+        """Each triple's shape, and the namespace of its object unless that is a class."""
+        is_typing = batch.keys[:, PREDICATE] == self._type_key
+        linking = np.flatnonzero(batch.are(OBJECT, Kind.IRI) & ~is_typing)
+        namespaces = np.zeros(len(batch), np.int32)
+        namespaces[linking] = self._namespaces.number(batch, OBJECT, linking)
+        keys = _shape_keys(batch.array, batch.keys, batch.spans, is_typing, namespaces)
+        numbers, firsts = self._numbering.number(keys)
+        self.all += map(
+            _shape,
+            batch.iris(PREDICATE, firsts),
+            batch.terms(OBJECT, firsts),
+            map(Kind, (batch.keys[firsts, OBJECT] & np.uint64(KIND_MASK)).tolist()),
+            namespaces[firsts].tolist(),
+        )
+        return numbers, namespaces
+
+
+class Selector:
+    """Finds the triples whose shape passes a test."""
+
+    def __init__(self, shapes: Shapes, test: Callable[[Shape], bool]) -> None:
+        self._shapes = shapes.all
+        self._test = test
+        self._passed = np.empty(0, np.bool_)
+
+    @property
+    def passed(self) -> NDArray[np.bool_]:
+        """For each shape so far."""
+        if new := self._shapes[len(self._passed) :]:
+            self._passed = np.append(self._passed, [self._test(shape) for shape in new])
+        return self._passed
+
+    def rows(self, shape_numbers: Numbers) -> Rows:
+        passed = self.passed
+        return np.flatnonzero(passed.take(shape_numbers)) if passed.any() else np.empty(0, np.intp)
+
+
+def _shape(predicate: str, term: str, kind: Kind, namespace: int) -> Shape:
+    if kind is Kind.LITERAL:
+        _, language, datatype = split_literal(term)
+        return Shape(predicate, kind, language=language, datatype=datatype)
+    is_class = predicate == TYPE and kind is Kind.IRI
+    return Shape(predicate, kind, term[1:-1] if is_class else None, namespace)
+
+
+@numba.njit(cache=True, nogil=True)
+def _shape_keys(
+    text: Text, keys: Keys, spans: Positions, is_typing: NDArray[np.bool_], namespaces: Numbers
+) -> Keys:
+    shape_keys = np.empty(len(keys), np.uint64)
+    for row in range(len(keys)):
+        kind = keys[row, OBJECT] & np.uint64(KIND_MASK)
+        if is_typing[row]:
+            detail = keys[row, OBJECT]
+        elif kind == Kind.LITERAL.value:
+            suffix = end = np.int64(spans[row, OBJECT, 1])
+            while byte_at(text, suffix - 1) != ord('"'):
+                suffix -= 1
+            detail = murmur(text, suffix, end, 1)
+        else:
+            detail = np.uint64(namespaces[row]) << np.uint64(2) | kind
+        shape_keys[row] = pair_key(keys[row, PREDICATE], detail)
+    return shape_keys

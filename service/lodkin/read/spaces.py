@@ -1,0 +1,132 @@
+"""From the namespaces of a dump's subjects and objects to its URI spaces and its outgoing links."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from os.path import commonprefix
+
+from lodkin.namespaces import LOCAL_BASE
+
+#: A host is the dataset's own if it has this share of the subjects of the host with most.
+_OWN_HOST_SHARE = 0.2
+#: Namespaces with less than this share of a host's subjects are strays, and do not widen its space.
+_STRAY_SHARE = 0.01
+#: A host is shared with others if the resources that are only pointed to come to this share.
+_SHARED_HOST_SHARE = 0.1
+_REDIRECTING_HOSTS = ("purl.org", "w3id.org", "purl.oclc.org", "identifiers.org", "www.w3.org")
+#: A namespace with fewer resources is part of a name, if enough like it lie side by side.
+_FEW_RESOURCES = 20
+_MANY_SIBLINGS = 8
+
+_ROOT = re.compile(r"[^:]*:(?://[^/]*/?)?|")
+_SEGMENTS = re.compile(r".*[/#:]", re.DOTALL)
+
+
+def uri_spaces(subjects: Mapping[str, int], objects: Mapping[str, int]) -> tuple[str, ...]:
+    """The prefixes under which a dataset mints IRIs, largest first.
+
+    The arguments count distinct resources by namespace. Each host that has a fair share of the
+    subjects gives the prefix that they have in common. If that is the bare host, and others
+    publish there too, each first step of the path gives one.
+
+    >>> uri_spaces({"http://a.org/id/x/": 90, "http://a.org/id/y/": 50, "http://b.org/": 3}, {})
+    ('http://a.org/id/',)
+    >>> uri_spaces({"http://a.org/x:": 90, "http://a.org/y:": 50}, {"http://a.org/z:": 70})
+    ('http://a.org/x:', 'http://a.org/y:')
+    """
+    hosts = _grouped(subjects, depth=0)
+    largest = max((host.total() for host in hosts.values()), default=0)
+    foreign = _grouped({name: size for name, size in objects.items() if name not in subjects}, 0)
+    spaces = Counter[str]()
+    for root, host in hosts.items():
+        total = host.total()
+        if total < _OWN_HOST_SHARE * largest:
+            continue
+        steps = [
+            step
+            for step in _grouped(host, depth=1).values()
+            if step.total() >= _STRAY_SHARE * total
+        ]
+        is_shared = foreign[root].total() >= _SHARED_HOST_SHARE * total or _redirects(root)
+        for part in steps if steps and (is_shared or len(steps) == 1) else [host]:
+            spaces[_common_prefix(part)] += part.total()
+    return tuple(sorted(spaces, key=lambda space: (-spaces[space], space)))
+
+
+def link_targets(objects: Mapping[str, int]) -> dict[str, str]:
+    """For each namespace, the one under which its links are counted.
+
+    A slash in a name, as in `/resource/AC/DC`, makes a namespace of a few resources. Such a one
+    counts under its parent, if that holds resources too or has many children.
+
+    >>> link_targets({"http://a.org/r/": 90, "http://a.org/r/AC/": 1})["http://a.org/r/AC/"]
+    'http://a.org/r/'
+    """
+    sizes = Counter(objects)
+    children = defaultdict[str, set[str]](set)
+    for name in objects:
+        while (parent := _parent(name)) and name not in children[parent]:
+            children[parent].add(name)
+            name = parent
+    folded: dict[str, str] = {}
+    for parent in sorted(children, key=len, reverse=True):
+        small = [child for child in children[parent] if sizes[child] < _FEW_RESOURCES]
+        if len(small) >= _MANY_SIBLINGS or sizes[parent] >= _FEW_RESOURCES:
+            folded |= dict.fromkeys(small, parent)
+            sizes[parent] += sum(sizes[child] for child in small)
+    return {name: _follow(name, folded, sizes) for name in objects}
+
+
+def is_within(namespace: str, spaces: Collection[str]) -> bool:
+    """Relative IRIs in a local file are the dataset's own, wherever the rest lie."""
+    return namespace.startswith((*spaces, LOCAL_BASE)) or f"{namespace}/" in spaces
+
+
+def _follow(name: str, folded: Mapping[str, str], sizes: Mapping[str, int]) -> str:
+    """The outermost namespace that takes in `name`, which ends at the first that is large."""
+    target = name
+    while name and sizes[name] < _FEW_RESOURCES:
+        target = folded.get(name, target)
+        name = _parent(name)
+    return target
+
+
+def _grouped(sizes: Mapping[str, int], depth: int) -> defaultdict[str, Counter[str]]:
+    """Namespaces by their host, or by that and the first step of their path."""
+    groups = defaultdict[str, Counter[str]](Counter)
+    for name, size in sizes.items():
+        prefix = _root(name)
+        if depth and (step := re.match(r"[^/#:]*[/#:]", name[len(prefix) :])):
+            prefix += step[0]
+        groups[prefix][name] = size
+    return groups
+
+
+def _common_prefix(sizes: Counter[str]) -> str:
+    """Of all but the strays."""
+    names: Iterable[str] = sizes
+    left_out, spare = 0, _STRAY_SHARE * sizes.total()
+    ascending = sorted(sizes, key=lambda name: (sizes[name], name))
+    for index, name in enumerate(ascending):
+        left_out += sizes[name]
+        if left_out > spare:
+            names = ascending[index:]
+            break
+    prefix = commonprefix(list(names))  # noqa: RUF071
+    return prefix if prefix in sizes else _whole_segments(prefix)
+
+
+def _parent(name: str) -> str:
+    return "" if name == _root(name) else _whole_segments(name[:-1])
+
+
+def _whole_segments(prefix: str) -> str:
+    return match[0] if (match := _SEGMENTS.match(prefix)) else ""
+
+
+def _root(name: str) -> str:
+    return _ROOT.match(name)[0]  # type: ignore[index]
+
+
+def _redirects(root: str) -> bool:
+    return root.partition("//")[2].rstrip("/") in _REDIRECTING_HOSTS

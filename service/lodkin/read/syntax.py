@@ -1,0 +1,150 @@
+"""Telling RDF's syntaxes apart, and from what is not RDF.
+
+Content decides. A file's name only settles what its content leaves open.
+"""
+
+import re
+from enum import Enum
+from itertools import islice
+
+import pyoxigraph as ox
+
+from lodkin.errors import Reason
+from lodkin.namespaces import LOCAL_BASE, RDF
+from lodkin.read.files import ReadError
+
+
+class Syntax(Enum):
+    """Each with the parser that reads it and its subsets."""
+
+    NQUADS = ox.RdfFormat.N_QUADS
+    TURTLE = ox.RdfFormat.TRIG
+    N3 = ox.RdfFormat.N3
+    RDF_XML = ox.RdfFormat.RDF_XML
+    JSON_LD = ox.RdfFormat.JSON_LD
+
+
+#: How much of a text is tried as Turtle.
+TRIAL_BYTES = 1 << 13
+_SNIFFED_LINES = 200
+
+_NODE = rb"(?:<[^>]*>|_:\S+)"
+_QUAD = re.compile(
+    rb'%s\s*<[^>]*>\s*(?:%s|<<\(.*\)>>|".*"\S*)\s*%s?\s*\.\s*(?:#|$)' % (_NODE, _NODE, _NODE)
+)
+_STATEMENT = re.compile(rb"[^\s#][^\r\n]*|#[^\r\n]*")
+_DIRECTIVE = re.compile(rb"\s*(?:@(?:prefix|base|version)\b|(?i:prefix\s+\S*:\s*<|base\s*<))")
+_TURTLE_START = re.compile(rb"<[^>\s]*>\s*[<\w:]|_:\w|\[\s*[<\]]|[\w-]*:[\w-]+\s+(?:a\s|\w*:\w|<)")
+_MARKUP = re.compile(
+    rb"<[?!]|<[\w:.-]+\s+[\w:.-]+\s*=|<(?i:html)>|<([\w:.-]+)>.*</\1>|<[\w-]+\s*/>\s*$", re.DOTALL
+)
+_ELEMENT = re.compile(rb"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([\w.-]+)([^>]*)", re.DOTALL)
+_JSON = re.compile(rb'(?:\[\s*)*(?:\{\s*["}]|["\d])|\[\s*\]\s*$')
+
+
+def syntax_of(head: bytes, name: str) -> Syntax:
+    """The syntax of the UTF-8 text that starts with `head`; `ReadError` says what else it is.
+
+    >>> syntax_of(b"<urn:a> a <urn:B> .", "data.rdf").name
+    'TURTLE'
+    """
+    head = head.lstrip()
+    if not head:
+        found: Syntax | str = "an empty file"
+    elif _MARKUP.match(head):
+        found = _markup_syntax(head)
+    elif head.startswith((b"{", b"[")) and _JSON.match(head):
+        found = _json_syntax(head, name)
+    else:
+        found = _text_syntax(head, name)
+    if isinstance(found, str):
+        raise ReadError(Reason.NOT_RDF, name, f"not RDF but {found}")
+    return found
+
+
+def is_named_as_rdf(name: str) -> bool:
+    return _has_extension(name, "nt|nq|ntriples|nquads|ttl|trig|n3|rdf|owl|jsonld")
+
+
+def turtle_at(text: bytes, name: str) -> Syntax | None:
+    """The syntax in which to go on, if a line that is no N-Quads turns out to start Turtle.
+
+    In a file named as N-Triples only a directive does: any other such line is a bad line.
+    """
+    if _DIRECTIVE.match(text) or (not _is_named_as_lines(name) and _is_turtle(text, name)):
+        return _dialect(text, name)
+    return None
+
+
+def _markup_syntax(head: bytes) -> Syntax | str:
+    root = next((tag for tag in _ELEMENT.finditer(head) if tag[1]), None)
+    element, attributes = root.groups() if root else (b"", b"")
+    if element.lower() == b"html" or head[:14].lower() == b"<!doctype html":
+        return "an HTML page"
+    if element == b"sparql":
+        return "SPARQL results"
+    describes = element in (b"RDF", b"Description") or re.search(rb":about\s*=", attributes)
+    return Syntax.RDF_XML if describes and RDF.encode() in head else "plain XML"
+
+
+def _json_syntax(head: bytes, name: str) -> Syntax | str:
+    if re.search(rb'"head"\s*:', head) and re.search(rb'"(?:vars|boolean)"\s*:', head):
+        return "SPARQL results"
+    if re.search(rb'"@(?:context|graph|id|type)"\s*:', head) or _has_extension(name, "jsonld"):
+        return Syntax.JSON_LD
+    return "plain JSON"
+
+
+def _text_syntax(head: bytes, name: str) -> Syntax | str:
+    statements = (line for line in _STATEMENT.finditer(head) if not line[0].startswith(b"#"))
+    lines = list(islice(statements, _SNIFFED_LINES))
+    odd = [line for line in lines if not _QUAD.match(line[0][:TRIAL_BYTES])]
+    if not odd:
+        return Syntax.NQUADS
+    rest = head[odd[0].start() :]
+    if turtle := turtle_at(rest, name):
+        return turtle
+    if odd[0] is lines[0] and _is_turtle(rest, name):
+        return _dialect(rest, name)
+    if is_named_as_rdf(name) and any(_DIRECTIVE.match(line[0]) for line in odd):
+        return _dialect(head, name)
+    if 2 * len(odd) <= len(lines) or (_is_named_as_lines(name) and len(odd) < len(lines)):
+        return Syntax.NQUADS
+    if _TURTLE_START.match(lines[0][0]) or _TURTLE_START.match(head):
+        return Syntax.NQUADS if _is_named_as_lines(name) else _dialect(head, name)
+    if b"\0" in head:
+        return "binary data"
+    return "a table (CSV or TSV)" if re.search(rb"\S[,;\t]\S", lines[0][0]) else "plain text"
+
+
+def _dialect(text: bytes, name: str) -> Syntax:
+    """TriG and N3 each add to Turtle in their own way."""
+    likely, other = Syntax.TURTLE, Syntax.N3
+    if _has_extension(name, "n3"):
+        likely, other = other, likely
+    return other if not _parses(text, likely) and _parses(text, other) else likely
+
+
+def _is_turtle(text: bytes, name: str) -> bool:
+    return _parses(text, _dialect(text, name))
+
+
+def _parses(text: bytes, syntax: Syntax) -> bool:
+    """Whether the start of `text` is faultless, and if that is all of it, complete."""
+    trial = text[:TRIAL_BYTES]
+    if len(text) > len(trial):
+        trial = trial[: trial.rfind(b"\n") + 1 or trial.rfind(b" ")]
+    try:
+        for _ in ox.parse(trial, syntax.value, base_iri=LOCAL_BASE):
+            pass
+    except SyntaxError as error:
+        return len(text) > len(trial) and "Unexpected end" in error.msg
+    return True
+
+
+def _is_named_as_lines(name: str) -> bool:
+    return _has_extension(name, "nt|nq|ntriples|nquads")
+
+
+def _has_extension(name: str, extensions: str) -> bool:
+    return bool(re.search(rf"\.(?:{extensions})(?:\.\w+)?(?:\?.*)?$", name, re.IGNORECASE))
