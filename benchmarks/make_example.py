@@ -12,7 +12,7 @@ import pyoxigraph as ox
 from benchmarks.example_data import DATASETS
 from benchmarks.example_data.base import PREFIXES, SPACE
 from benchmarks.example_data.medicine import NEWCOMER
-from lodkin.publish.turtle import Term, describe, text
+from lodkin.publish.turtle import Term, describe, iri, text
 
 EXAMPLE = Path(__file__).parents[1] / "example"
 HEADER = "".join(f"@prefix {prefix}: <{space}> .\n" for prefix, space in PREFIXES.items())
@@ -49,10 +49,11 @@ def entry(dataset):
             "dcterms:title": text(dataset.slug.replace("-", " ").capitalize(), "en"),
             "dcterms:description": text(dataset.abstract, "en"),
             "dcat:keyword": dataset.keywords.split(", "),
-            "dcterms:license": Term(f"<{dataset.licence}>") if dataset.licence else None,
+            "dcterms:license": iri(dataset.licence),
             "foaf:homepage": Term(f"<https://{dataset.slug}.example.org/>"),
             "void:uriSpace": SPACE.format(dataset.slug),
             "void:dataDump": Term(f"<dumps/{dataset.slug}.{dataset.extension}>"),
+            "void:sparqlEndpoint": iri(dataset.endpoint),
             "void:subset": linksets,
         },
     )

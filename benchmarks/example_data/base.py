@@ -42,6 +42,7 @@ class Made:
     licence: str | None = None
     #: The predicate of the links to each dataset, as the catalogue declares them.
     declared_links: dict[str, str] = field(default_factory=dict)
+    endpoint: str | None = None
 
 
 def thing(slug, name):

@@ -75,6 +75,7 @@ DATASETS = [
         "The towns and districts of an imaginary county, with their locations and populations.",
         "geography, places, towns",
         CC0,
+        endpoint="https://gazetteer.example.org/sparql",
     ),
     Made(
         "rail-stations",

@@ -1,8 +1,33 @@
 """Settings for the pages and uploads."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
+
+from lodkin.settings.field import Count, Positive, Seconds, setting
+
+#: A URL or an absolute path, with nothing that could end a directive of a security policy.
+Location = Annotated[str, Meta(pattern=r"^(https?://[\w.:\[\]-]+)?/[\w./@%~+-]*\Z")]
 
 
 @dataclass(frozen=True, kw_only=True)
 class PageSettings:
-    pass
+    page_size: Positive = setting(20, "Datasets on one page of a list.")
+    max_map_datasets: Positive = setting(600, "Datasets on the map; more are sampled.")
+    max_compared_datasets: Positive = setting(6, "Datasets side by side in a comparison.")
+    max_shown_rows: Positive = setting(500, "Rows of a table on a page; the RDF has them all.")
+    uploads: bool = setting(True, "Whether `/similar` takes uploads.")
+    max_upload_bytes: Positive = setting(50_000_000, "The size of an upload, as it is sent.")
+    max_upload_unpacked_bytes: Positive = setting(
+        500_000_000, "How much of an upload is read, once unpacked."
+    )
+    max_upload_datasets: Positive = setting(20, "Datasets that one upload may describe.")
+    max_upload_seconds: Seconds = setting(60.0, "Time to read and rank one upload.")
+    max_upload_megabytes: Positive = setting(2048, "Memory to read and rank one upload.")
+    max_waiting_uploads: Count = setting(4, "Uploads in line for each server process.")
+    yasgui: bool = setting(True, "Whether browsers load YASGUI as the query editor.")
+    yasgui_url: Location = setting(
+        "https://unpkg.com/@zazuko/yasgui@4.6.2/build/",
+        "Where browsers find the `build` folder of `@zazuko/yasgui` 4.6.2.",
+    )

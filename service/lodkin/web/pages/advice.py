@@ -1,0 +1,71 @@
+"""The job that a worker does for an upload. It writes nothing, and has no way to the network."""
+
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, count
+from pathlib import Path
+
+from lodkin.api.index import Index
+from lodkin.errors import LodkinError
+from lodkin.publish import kin, links, paths
+from lodkin.publish.turtle import Term, describe, iri, ours
+from lodkin.settings import Settings
+from lodkin.store.snapshots import Snapshot
+from lodkin.values.dataset import Dataset
+
+_LISTED = 20
+
+
+def advise(snapshot_folder: Path, file: Path, name: str, settings: Settings) -> dict[str, str]:
+    """The statements about each dataset that `file` holds or describes, by its path."""
+    from lodkin.crawl.document import read_document
+
+    bounded = replace(settings, max_unpacked_bytes=settings.max_upload_unpacked_bytes)
+    try:
+        datasets = read_document(file, name, bounded, sketch=True)
+    except LodkinError as error:
+        raise LodkinError(_with_our_setting(str(error))) from error
+    if len(datasets) > settings.max_upload_datasets:
+        raise LodkinError(
+            f"{name}: describes {len(datasets)} datasets, "
+            f"more than max_upload_datasets ({settings.max_upload_datasets})"
+        )
+    index = _index(snapshot_folder, settings)
+    later = (f"similar?dataset={number}" for number in count(2))
+    return {
+        path: _statements(index, ours(path), dataset)
+        for path, dataset in zip(chain(["similar"], later), datasets, strict=False)
+    }
+
+
+@lru_cache(maxsize=1)
+def _index(snapshot_folder: Path, settings: Settings) -> Index:
+    return Index(Snapshot(snapshot_folder), settings)
+
+
+def _statements(index: Index, subject: Term, dataset: Dataset) -> str:
+    profile = dataset.profile
+    advice = index.links(dataset, _LISTED)
+    itself = describe(
+        subject,
+        "void:Dataset",
+        {
+            "dcterms:title": dataset.description.title,
+            "owl:sameAs": iri(dataset.description.iri),
+            "void:triples": profile.triples and profile.triples.value,
+            "lk:linksTo": [ours(paths.dataset(link.slug)) for link in advice.existing if link.slug],
+            "rdfs:comment": [
+                _with_our_setting(f"Read only in part. {problem.where}: {problem.message}")
+                for problem in profile.problems[:1]
+            ],
+        },
+    )
+    return (
+        itself
+        + kin.statements(subject, index.similar(dataset, _LISTED), index.topics.header.digest)
+        + links.statements(subject, list(advice.targets))
+    )
+
+
+def _with_our_setting(message: str) -> str:
+    return message.replace("max_unpacked_bytes", "max_upload_unpacked_bytes")

@@ -1,0 +1,74 @@
+"""Datasets side by side."""
+
+from itertools import combinations
+
+from flask import abort, render_template, request
+
+from lodkin.publish import paths
+from lodkin.topics.words import is_topical
+from lodkin.web.description import describe
+from lodkin.web.edition import app_settings, edition
+from lodkin.web.pages import lookups
+from lodkin.web.pages.measures import HEADLINES, measurements
+from lodkin.web.pages.node import Node, subject_of
+
+_SUGGESTIONS = 8
+
+
+def compare() -> str:
+    """Compare each `dataset`, named by slug or IRI; for other words, offer those that match."""
+    index, limit = edition().index, app_settings().max_compared_datasets
+    names = [name for typed in request.args.getlist("dataset") if (name := typed.strip())]
+    if len(names) > limit:
+        abort(400, f"A comparison holds at most max_compared_datasets ({limit}) datasets")
+    found = {name: index.find(name) for name in names}
+    slugs = list(dict.fromkeys(filter(None, found.values())))
+    datasets = [
+        subject_of(describe(edition().graph, edition().base_url + paths.dataset(slug)))
+        for slug in slugs
+    ]
+    measured = [measurements(dataset) for dataset in datasets]
+    unknown = next((name for name, slug in found.items() if slug is None), None)
+    return render_template(
+        "comparison.html",
+        slugs=slugs,
+        datasets=datasets,
+        unknown=unknown,
+        suggestions=[(slug, index.title(slug)) for slug in _suggestions(unknown, slugs)],
+        has_room=len(slugs) < limit,
+        measured=measured,
+        headlines={
+            metric: [
+                figures[metric][0]["dqv:value"] if metric in figures else None
+                for figures in measured
+            ]
+            for metric in HEADLINES
+            if any(metric in figures for figures in measured)
+        },
+        pairs=[(a, b, index.score(a.iri, b.iri)) for a, b in combinations(datasets, 2)],
+        shared_terms=_shared_terms(datasets),
+    )
+
+
+def _suggestions(words: str | None, chosen: list[str]) -> list[str]:
+    index = edition().index
+    if words:
+        slugs = [slug for slug, _ in index.search(words, _SUGGESTIONS)] or index.suggest(words)
+    elif chosen:
+        slugs = [kin.slug for kin in index.similar(chosen[0], _SUGGESTIONS, reasons=False)]
+    else:
+        slugs = [index.slugs[position] for position in lookups.by_prominence()[:_SUGGESTIONS]]
+    return [slug for slug in slugs if slug not in chosen]
+
+
+def _shared_terms(datasets: list[Node]) -> list[tuple[Node, dict[Node, Node]]]:
+    """The classes and properties that several use, each with its partition in those datasets."""
+    users: dict[Node, dict[Node, Node]] = {}
+    for dataset in datasets:
+        for kind in ("void:class", "void:property"):
+            for partition in dataset.all(kind + "Partition"):
+                users.setdefault(partition[kind], {})[dataset] = partition
+    shared = [(term, used) for term, used in users.items() if len(used) > 1]
+    return sorted(
+        shared, key=lambda pair: (not is_topical(pair[0].iri), -len(pair[1]), pair[0].iri)
+    )

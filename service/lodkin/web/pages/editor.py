@@ -1,0 +1,116 @@
+"""The query editor: a plain form that becomes YASGUI, and the plain form's results."""
+
+import io
+from itertools import islice
+from typing import Any
+
+import pyoxigraph as ox
+from flask import abort, current_app, render_template, request
+from flask.typing import ResponseReturnValue
+
+from lodkin.api.sparql.engine import Answer
+from lodkin.api.sparql.request import Query, QueryError
+from lodkin.web.description import Description
+from lodkin.web.edition import app_settings, edition
+from lodkin.web.pages import lookups, policy
+from lodkin.web.pages.node import Node, term
+
+#: Of the files in the npm package @zazuko/yasgui 4.6.2.
+YASGUI_INTEGRITY = {
+    "yasgui.min.js": "sha384-PHnh6NwOkxapuqrOSGWoU3gL5yzpM3UyH8b61pBZa2CGVBIx3zaMRua0OjVzxTE5",
+    "yasgui.min.css": "sha384-XrXS+j7Q5QPO5/8oDm3teEl9OpxieOPoG+28Qw1GpFjZcEGvZw++uYGBsSy/E3df",
+}
+
+_TABLE, _GRAPH = ox.QueryResultsFormat.JSON, ox.RdfFormat.N_TRIPLES
+_TABLE_QUERIES = {file.stem: file for file in (lookups.QUERIES / "tables").glob("*.rq")}
+_OPENING_EXAMPLE = "largest-datasets"
+
+
+def editor(description: Description) -> str:
+    """The form, holding an `example`, or the query behind a `table` of the page `about` a thing."""
+    if table := request.args.get("table"):
+        text = table_query(table, request.args.get("about", ""))
+    else:
+        text = _query_of(_examples().get(request.args.get("example", _OPENING_EXAMPLE)))
+    return _page(text, yasgui=_yasgui_files() if app_settings().yasgui else {})
+
+
+def results() -> ResponseReturnValue:
+    """The form again, with the first rows of the answer to its `query`."""
+    request.max_content_length = request.max_form_memory_size = 3 * app_settings().max_query_bytes
+    text = request.values.get("query", "")
+    headers = {"Cache-Control": "no-store"}
+    query = Query(text, _TABLE.media_type, _GRAPH.media_type)
+    try:
+        answer = current_app.extensions["engine"].answer(edition().snapshot, query)
+    except QueryError as error:
+        return _page(text, problem=error.message), error.status, headers
+    columns, rows = _table(answer)
+    return _page(text, columns=columns, rows=rows, is_graph=_is_graph(answer)), headers
+
+
+def table_query(table: str, about: str) -> str:
+    """The query behind a table, in which `this:` is the thing at the path `about`."""
+    try:
+        file, thing = _TABLE_QUERIES[table], ox.NamedNode(edition().base_url + about)
+    except (KeyError, ValueError):
+        abort(404, "There is no such table")
+    return file.read_text(encoding="utf-8").replace("<urn:example:this>", str(thing))
+
+
+def _page(text: str, **context: Any) -> str:
+    examples = _examples()
+    federated = {name for name, example in examples.items() if not example["schema:target"]}
+    return render_template(
+        "editor.html",
+        text=text,
+        endpoint=edition().base_url + "sparql",
+        examples={name: examples[name] for name in examples if name not in federated},
+        federated=[examples[name] for name in sorted(federated)],
+        **context,
+    )
+
+
+def _examples() -> dict[str, Node]:
+    iris = lookups.having("rdf:type", term("sh:SPARQLExecutable"))
+    return {iri.partition("#example-")[2]: Node(iri, edition().graph) for iri in iris}
+
+
+def _query_of(example: Node | None) -> str:
+    if example is None:
+        abort(404, "There is no such example")
+    return str(example["sh:select"] or example["sh:construct"] or example["sh:ask"])
+
+
+def _yasgui_files() -> dict[str, tuple[str, str]]:
+    """Let this page load YASGUI, and give each file's URL and hash."""
+    folder = app_settings().yasgui_url.rstrip("/") + "/"
+    source = "" if folder.startswith("/") else folder
+    policy.allow(
+        {
+            "script-src": f"'self' {source}",
+            # YASGUI sets styles on its elements, and draws its icons from data.
+            "style-src": f"'self' 'unsafe-inline' {source}",
+            "img-src": "'self' data:",
+            "connect-src": "'self'",
+        }
+    )
+    return {name: (folder + name, digest) for name, digest in YASGUI_INTEGRITY.items()}
+
+
+def _is_graph(answer: Answer) -> bool:
+    return answer.media_type == _GRAPH.media_type
+
+
+def _table(answer: Answer) -> tuple[list[str], list[tuple[Any, ...]]]:
+    """The columns, and one more row than is shown if there is one."""
+    limit = app_settings().max_shown_rows + 1
+    with io.BytesIO(answer.body) if isinstance(answer.body, bytes) else answer.body as body:
+        if _is_graph(answer):
+            quads = islice(ox.parse(body, _GRAPH), limit)
+            return ["subject", "predicate", "object"], [tuple(quad.triple) for quad in quads]
+        parsed = ox.parse_query_results(body, _TABLE)
+        if isinstance(parsed, ox.QueryBoolean):
+            return ["answer"], [(ox.Literal(bool(parsed)),)]
+        columns = [variable.value for variable in parsed.variables]
+        return columns, [tuple(solution) for solution in islice(parsed, limit)]

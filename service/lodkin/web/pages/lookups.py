@@ -1,0 +1,88 @@
+"""What the pages ask of a whole snapshot. Each answer is worked out once, when first needed."""
+
+from collections.abc import Callable, Hashable
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numpy as np
+import pyoxigraph as ox
+from numpy.typing import NDArray
+
+from lodkin.publish import paths
+from lodkin.web.edition import Edition, edition
+from lodkin.web.pages.node import Node, node_at, term
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+Positions = NDArray[np.intp]
+
+QUERIES = Path(__file__).with_name("queries")
+
+
+def per_snapshot(function: Callable[P, T]) -> Callable[P, T]:
+    """Keep results while the snapshot lives. Never pass it what a reader may choose freely."""
+
+    def memo(_: Edition) -> Any:
+        return cache(function)
+
+    @wraps(function)
+    def remembered(*arguments: P.args, **named: P.kwargs) -> T:
+        return cast(T, edition().remember(memo)(*arguments, **named))
+
+    return remembered
+
+
+def select(name: str, **bindings: ox.NamedNode) -> list[ox.QuerySolution]:
+    """Run one of our own queries."""
+    solutions = edition().graph.query(
+        (QUERIES / f"{name}.rq").read_text(encoding="utf-8"),
+        substitutions={ox.Variable(name): value for name, value in bindings.items()},
+    )
+    return list(cast(ox.QuerySolutions, solutions))
+
+
+@per_snapshot
+def tally(predicate: str) -> dict[str, int]:
+    """The commonest values of a property, with the number of resources that have each."""
+    rows = select("tally", property=term(predicate))
+    return {row["value"].value: int(row["count"].value) for row in rows}
+
+
+@per_snapshot
+def having(predicate: str, value: Hashable = None) -> list[str]:
+    """The IRIs of the resources that have a property, or that value of it, in order."""
+    quads = edition().graph.quads_for_pattern(None, term(predicate), cast(Any, value))
+    return sorted({quad.subject.value for quad in quads})  # type: ignore[union-attr]
+
+
+@per_snapshot
+def position_by_iri() -> dict[str, int]:
+    """Where each listed dataset is in the model's arrays."""
+    stem = edition().base_url + paths.dataset("")
+    return {stem + slug: position for position, slug in enumerate(edition().index.slugs)}
+
+
+def positions_of(iris: list[str]) -> Positions:
+    known = position_by_iri()
+    return np.array([known[iri] for iri in iris if iri in known], dtype=np.intp)
+
+
+def dataset_at(position: int) -> Node:
+    return node_at(paths.dataset(edition().index.slugs[position]))
+
+
+@per_snapshot
+def by_prominence() -> Positions:
+    """Every listed dataset: those that most others link to, and then the rest by slug."""
+    linked = positions_of(list(tally("lk:linksTo")))
+    return np.concatenate([linked, np.setdiff1d(np.arange(len(position_by_iri())), linked)])
+
+
+def in_topic(number: int, at_least: float = 0) -> tuple[Positions, NDArray[np.float32]]:
+    """The datasets with a share of a topic, and those shares, heaviest first."""
+    shares = edition().index.topics.shares
+    entries = np.flatnonzero((shares.columns == number) & (shares.weights >= at_least))
+    entries = entries[np.argsort(-shares.weights[entries], kind="stable")]
+    return np.searchsorted(shares.offsets, entries, side="right") - 1, shares.weights[entries]

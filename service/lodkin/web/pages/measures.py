@@ -1,0 +1,65 @@
+"""A dataset's figures, and its CoCoE measures set against those of the catalogue."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lodkin.web.pages import lookups, spelling
+from lodkin.web.pages.lookups import per_snapshot
+from lodkin.web.pages.node import Node, term
+
+FIGURES = (
+    *("lk:Triples", "lk:Entities", "lk:Classes", "lk:Properties"),
+    *("lk:DistinctSubjects", "lk:DistinctObjects"),
+)
+#: Each headline measure, with the property that gives its level in a class.
+HEADLINES = {
+    "lk:Complexity": "lk:complexityLevel",
+    "lk:Coherence": "lk:coherenceLevel",
+    "lk:Entropy": "lk:entropyLevel",
+}
+
+_BINS = 24
+
+
+@dataclass(frozen=True)
+class Spread:
+    """A histogram of one measure over the catalogue."""
+
+    low: float
+    high: float
+    #: The height of each bar, as a share of the tallest.
+    heights: list[float]
+
+    def place(self, value: float) -> float:
+        """Where a value lies along the axis, in percent."""
+        return round(100 * min(max((value - self.low) / (self.high - self.low), 0), 1), 1)
+
+
+def measurements(dataset: Node) -> dict[str, list[Node]]:
+    """Its measurements by the prefixed name of their metric, the best first.
+
+    The hundreds that belong to one setting of the walks are left out.
+    """
+    found: dict[str, list[Node]] = {}
+    for measurement in dataset.all("dqv:hasQualityMeasurement"):
+        if measurement["lk:walkSample"] is None:
+            metric = spelling.short(measurement["dqv:isMeasurementOf"])
+            found.setdefault(metric, []).append(measurement)
+    for figures in found.values():
+        figures.sort(key=lambda figure: not figure["lk:isBest"])
+    return found
+
+
+def classes(dataset: Node) -> dict[str, Node]:
+    """Its CoCoE classes, by the prefixed name of what they compare it with."""
+    return {
+        spelling.short(found["lk:comparedWithin"]): found for found in dataset.all("lk:cocoeClass")
+    }
+
+
+@per_snapshot
+def spread(metric: str) -> Spread:
+    values = [float(row["value"].value) for row in lookups.select("spread", metric=term(metric))]
+    counts, edges = np.histogram(values, _BINS, range=(0, max(values) or 1))
+    return Spread(edges[0], edges[-1], (counts / counts.max()).round(2).tolist())

@@ -1,0 +1,123 @@
+"""Keyword search, and the filters that narrow it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyoxigraph as ox
+from flask import abort
+
+from lodkin.namespaces import LK
+from lodkin.publish import paths
+from lodkin.web.edition import edition
+from lodkin.web.pages import lookups, spelling
+from lodkin.web.pages.lookups import Positions, per_snapshot
+from lodkin.web.pages.node import concept, term
+
+#: A dataset is about a topic that accounts for this much of it.
+TOPIC_SHARE = 0.1
+
+_LISTED_LICENCES = 30
+_SIZES = {
+    "tiny": ("Under 1,000 triples", 0, 1e3),
+    "small": ("1,000 to 100,000", 1e3, 1e5),
+    "medium": ("100,000 to 10 million", 1e5, 1e7),
+    "large": ("10 million or more", 1e7, np.inf),
+}
+_AVAILABILITIES = {
+    "dump": ("Has a dump", "void:dataDump", [None]),
+    "endpoint": ("Has a SPARQL endpoint", "void:sparqlEndpoint", [None]),
+    "read": ("Read at the last visit", "lk:state", [term("lk:Read")]),
+    "failing": ("Failed at the last visit", "lk:state", [term("lk:Failed"), term("lk:Stale")]),
+    "described": ("Description only", "lk:state", [term("lk:Described")]),
+}
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    members: Callable[[], Positions]
+
+
+@per_snapshot
+def filters() -> dict[str, dict[str, Option]]:
+    """The options of each filter, by the names and values that a URL gives them."""
+    return {
+        "topic": {
+            str(number): Option(name, partial(_about, number))
+            for number, name in enumerate(edition().index.topics.names)
+        },
+        "suitability": {
+            iri.removeprefix(LK): Option(
+                concept(spelling.short(iri))["rdfs:label"].capitalize(),
+                partial(_having, "lk:suits", ox.NamedNode(iri)),
+            )
+            for iri in lookups.tally("lk:suits")
+        },
+        "size": {
+            value: Option(label, partial(_sized, low, high))
+            for value, (label, low, high) in _SIZES.items()
+        },
+        "licence": _licences(),
+        "availability": {
+            value: Option(label, partial(_having, predicate, *objects))
+            for value, (label, predicate, objects) in _AVAILABILITIES.items()
+        },
+    }
+
+
+def find(arguments: Mapping[str, str]) -> Positions:
+    """The datasets that match the words `q` and every filter.
+
+    They come by relevance to the words, else by share of the topic, else by prominence.
+    """
+    lists = [_matching(words)] if (words := arguments.get("q", "").strip()) else []
+    for name, options in filters().items():
+        if value := arguments.get(name):
+            if value not in options:
+                abort(404, f"This catalogue has no {name} “{value}”")
+            lists.append(options[value].members())
+    if not (words or arguments.get("topic")):
+        lists.insert(0, lookups.by_prominence())
+    found = lists[0]
+    for members in lists[1:]:
+        found = found[np.isin(found, members)]
+    return found
+
+
+def _matching(words: str) -> Positions:
+    """The dataset that the words name, if they are its slug or IRI, and those that have them."""
+    index, stem = edition().index, edition().base_url + paths.dataset("")
+    slugs = dict.fromkeys([index.find(words), *(slug for slug, _ in index.search(words))])
+    return lookups.positions_of([stem + slug for slug in slugs if slug])
+
+
+def _about(topic: int) -> Positions:
+    return lookups.in_topic(topic, TOPIC_SHARE)[0]
+
+
+@per_snapshot
+def _having(predicate: str, *values: ox.NamedNode | None) -> Positions:
+    iris = [iri for value in values for iri in lookups.having(predicate, value)]
+    return lookups.positions_of(iris)
+
+
+@per_snapshot
+def _sizes() -> dict[str, int]:
+    return {row["dataset"].value: int(row["triples"].value) for row in lookups.select("sizes")}
+
+
+@per_snapshot
+def _sized(low: float, high: float) -> Positions:
+    return lookups.positions_of([iri for iri, size in _sizes().items() if low <= size < high])
+
+
+def _licences() -> dict[str, Option]:
+    addresses: dict[str, list[ox.NamedNode]] = {}
+    for iri in lookups.tally("dcterms:license"):
+        addresses.setdefault(spelling.licence(iri), []).append(ox.NamedNode(iri))
+    return {
+        name: Option(name, partial(_having, "dcterms:license", *addresses[name]))
+        for name in sorted(list(addresses)[:_LISTED_LICENCES])
+    }

@@ -1,0 +1,126 @@
+"""How figures, names and addresses are written on a page. Each is a template filter."""
+
+import re
+from datetime import datetime
+from urllib.parse import unquote
+
+from flask import request
+
+from lodkin.namespaces import LK, LOCAL_BASE, PREFIXES, split_iri
+from lodkin.web.edition import edition
+
+_PREFIX_OF = {space: prefix for prefix, space in PREFIXES.items()}
+_FOLLOWABLE = re.compile(r"(https?|ftp)://[^/]|mailto:", re.IGNORECASE)
+_LICENCES = {
+    r"creativecommons\.org/publicdomain/zero|/cc-zero": "CC0",
+    r"creativecommons\.org/publicdomain/mark": "Public domain",
+    r"creativecommons\.org/licenses/(by[a-z-]*)(?:/(\d\.\d))?": "CC {} {}",
+    r"opendefinition\.org/licenses/cc-(by[a-z-]*)": "CC {}",
+    r"open(?:datacommons|definition)\.org/licenses/(?:odc-)?odbl": "ODbL",
+    r"open(?:datacommons|definition)\.org/licenses/(?:odc-)?(pddl|by)": "ODC {}",
+}
+
+
+def number(value: float | None) -> str:
+    """A count in full, a measure to three significant digits, and a dash for the unknown.
+
+    >>> [number(value) for value in (72445, 0.37012, 1234.56, 0, None)]
+    ['72,445', '0.37', '1,235', '0', '–']
+    """
+    if value is None:
+        return "–"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def rough(count: int) -> str:
+    """A count at a glance.
+
+    >>> [rough(count) for count in (72445, 1_250_001, 999_999_999, 9_500_000_000)]
+    ['72,445', '1.25 million', '1 billion', '9.5 billion']
+    """
+    rounded = float(f"{count:.3g}")
+    for size, name in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+        if rounded >= size:
+            return f"{rounded / size:g} {name}"
+    return f"{count:,}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """A count with its noun.
+
+    >>> counted(1, "class", "classes"), counted(2000, "dataset")
+    ('1 class', '2,000 datasets')
+    """
+    return f"{rough(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def day(moment: datetime | None) -> str:
+    return f"{moment.day} {moment:%b %Y}" if moment else "–"
+
+
+def prefixed(iri: object) -> str | None:
+    space, local = split_iri(str(iri))
+    return f"{_PREFIX_OF[space]}:{local}" if local and space in _PREFIX_OF else None
+
+
+def short(iri: object) -> str:
+    """A term's prefixed name if it has a known one, else its local name.
+
+    >>> short("http://www.w3.org/2002/07/owl#sameAs"), short("http://example.org/a%20b")
+    ('owl:sameAs', 'a b')
+    """
+    return prefixed(iri) or unquote(split_iri(str(iri))[1]) or bare(iri)
+
+
+def bare(iri: object) -> str:
+    """An address without what all addresses have.
+
+    >>> bare("https://www.example.org/data/")
+    'example.org/data'
+    """
+    return re.sub(r"^(https?://(www\.)?|mailto:)|[/#]$", "", str(iri))
+
+
+def licence(iri: object) -> str:
+    """The usual name of a licence, which its many addresses share.
+
+    >>> licence("http://creativecommons.org/licenses/by-sa/3.0/de/"), licence("http://example.org/x")
+    ('CC BY-SA 3.0', 'example.org/x')
+    """
+    for pattern, name in _LICENCES.items():
+        if found := re.search(pattern, str(iri)):
+            return name.format(*map(str.upper, found.groups(""))).strip()
+    return bare(iri)
+
+
+def followable(iri: object) -> bool:
+    """Whether a crawled IRI may become a link. `javascript:`, `data:` and the like stay text."""
+    return bool(_FOLLOWABLE.match(str(iri))) and not str(iri).startswith(LOCAL_BASE)
+
+
+def path(resource: object) -> str:
+    """Where one of our resources lies under the base URL."""
+    return str(resource).removeprefix(edition().base_url)
+
+
+def page(resource: object) -> str:
+    """The page of one of our datasets, topics or terms, by whichever host the reader came."""
+    iri = str(resource)
+    if iri.startswith(LK):
+        return f"{request.script_root}/vocab#{iri.removeprefix(LK)}"
+    return f"{request.script_root}/{path(iri)}.html"
+
+
+def is_dataset(resource: object) -> bool:
+    """Whether it has a page here, unlike a namespace or a dataset outside the catalogue."""
+    return re.fullmatch(r"dataset/[^/#.?]+", path(resource)) is not None
+
+
+FILTERS = (
+    *(number, rough, counted, percent, day),
+    *(prefixed, short, bare, licence, followable, path, page, is_dataset),
+)

@@ -1,0 +1,42 @@
+"""What the crawler read, and what it could not."""
+
+import pyoxigraph as ox
+from flask import abort, render_template, request
+
+from lodkin.namespaces import LK
+from lodkin.web.edition import app_settings, edition
+from lodkin.web.pages import lookups
+from lodkin.web.pages.node import Node, concept, term
+from lodkin.web.pages.paging import page_of
+
+#: Those that need the operator's attention come first.
+_STATES = ("Failed", "Stale", "Read", "Described", "Withdrawn", "Mentioned")
+
+
+def status() -> str:
+    """List the datasets in one `state`, or those whose visit had one `failure`."""
+    states, failures = _counts("lk:state"), _counts("lk:failure")
+    states = {state: states[state] for state in _STATES if state in states}
+    if chosen := request.args.get("failure"):
+        predicate, known = "lk:failure", failures
+    else:
+        chosen = request.args.get("state") or next(iter(states), None)
+        predicate, known = "lk:state", states
+    if chosen and chosen not in known:
+        abort(404, f"No dataset is listed as “{chosen}”")
+    iris = lookups.having(predicate, term(f"lk:{chosen}")) if chosen else []
+    page = page_of(len(iris), 5 * app_settings().page_size)
+    return render_template(
+        "status.html",
+        states=states,
+        failures=failures,
+        partial=len(lookups.having("lk:isPartial", ox.Literal(True))),
+        chosen=chosen and concept(f"lk:{chosen}"),
+        # A failure is said of a visit, which is a fragment of its dataset.
+        datasets=[Node(iri.partition("#")[0], edition().graph) for iri in iris[page.span]],
+        page=page,
+    )
+
+
+def _counts(predicate: str) -> dict[str, int]:
+    return {iri.removeprefix(LK): count for iri, count in lookups.tally(predicate).items()}

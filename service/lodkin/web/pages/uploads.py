@@ -1,0 +1,107 @@
+"""Find kin for my dataset: a dump or VoID comes in, is ranked in a worker, and is forgotten."""
+
+import io
+import shutil
+import tempfile
+from pathlib import Path
+from typing import IO
+
+from flask import abort, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import RequestEntityTooLarge, ServiceUnavailable
+
+from lodkin.api import workers
+from lodkin.errors import LodkinError
+from lodkin.publish import turtle
+from lodkin.settings import Settings
+from lodkin.web import edition as current
+from lodkin.web.delivery import RETRY_AFTER_SECONDS
+from lodkin.web.description import Description
+from lodkin.web.negotiation import HTML, negotiate, rdf_response
+from lodkin.web.pages.node import subject_of
+
+POOL = "uploads"
+
+#: Room for a form's boundaries and headers.
+_FORM_BYTES = 4096
+
+
+def pool(settings: Settings) -> workers.Workers:
+    limits = workers.Limits(
+        seconds=settings.max_upload_seconds,
+        megabytes=settings.max_upload_megabytes,
+        wait_seconds=settings.max_wait_seconds,
+    )
+    return workers.Workers(1, settings.max_waiting_uploads, limits)
+
+
+def similar() -> ResponseReturnValue:
+    if not current.app_settings().uploads:
+        abort(403, "This catalogue takes no uploads: the setting `uploads` is off")
+    base_url = current.edition().base_url
+    if request.method != "POST":
+        return render_template("upload.html", url=base_url + "similar")
+    media_type = negotiate()
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "upload")
+        statements = _advice(file, _receive(file))
+    triples = list(turtle.triples(statements.values(), base_url))
+    if media_type != HTML:
+        return rdf_response(triples, media_type)
+    datasets = [subject_of(Description(base_url + path, triples)) for path in statements]
+    return render_template("advice.html", datasets=datasets)
+
+
+def _receive(file: Path) -> str:
+    """Write the form's file or text, or else the body itself, and give a name to call it by."""
+    limit = current.app_settings().max_upload_bytes
+    request.max_content_length = request.max_form_memory_size = limit + _FORM_BYTES
+    too_large = RequestEntityTooLarge(f"The upload exceeds max_upload_bytes ({limit})")
+    try:
+        name, content = _content()
+        with file.open("wb") as copy:
+            shutil.copyfileobj(content, copy)
+    except RequestEntityTooLarge:
+        raise too_large from None
+    if (size := file.stat().st_size) > limit:
+        raise too_large
+    if not size:
+        abort(400, "The upload is empty: choose a file, or paste some RDF")
+    return name
+
+
+def _content() -> tuple[str, IO[bytes]]:
+    # Any other type counts as the data itself: curl calls every body a URL-encoded form.
+    if request.mimetype != "multipart/form-data":
+        return "upload", request.stream
+    files = [file for _, chosen in request.files.lists() for file in chosen if file.filename]
+    text = request.form.get("text", "").strip()
+    if len(files) + bool(text) > 1:
+        abort(400, "Send one file or some text, not several; a zip or tar archive may hold more")
+    if files:
+        return str(files[0].filename), files[0].stream
+    return "pasted text", io.BytesIO(text.encode())
+
+
+def _advice(file: Path, name: str) -> dict[str, str]:
+    # A server that never gets an upload has no need of the readers.
+    from lodkin.web.pages.advice import advise
+
+    settings, snapshot = current.app_settings(), current.edition().snapshot
+
+    def limit(setting: str) -> str:
+        return f"{setting} ({getattr(settings, setting):g})"
+
+    try:
+        return current.workers(POOL).run(advise, snapshot.folder.absolute(), file, name, settings)
+    except workers.BusyError:
+        message = f"Busy, try again: at {limit('max_waiting_uploads')}, {limit('max_wait_seconds')}"
+        raise ServiceUnavailable(message, retry_after=RETRY_AFTER_SECONDS) from None
+    except workers.TimeLimitError:
+        abort(422, f"{name}: not done within {limit('max_upload_seconds')}")
+    except workers.MemoryLimitError:
+        abort(422, f"{name}: needs more than {limit('max_upload_megabytes')}")
+    except workers.CrashError as error:
+        abort(500, f"{name}: could not be read. {error}")
+    except LodkinError as error:
+        abort(422, str(error))
