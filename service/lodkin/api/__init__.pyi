@@ -11,6 +11,7 @@ from .inspection import export as export
 from .inspection import validate as validate
 from .measuring import cocoe as cocoe
 from .profiling import profile as profile
+from .profiling import profile_turtle as profile_turtle
 from .publishing import publish as publish
 from .publishing import rebase as rebase
 from .querying import query as query

@@ -1,15 +1,14 @@
 """Checking and exporting the live snapshot."""
 
 import gzip
-import multiprocessing
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+import loky
 import pyoxigraph as ox
 
 from lodkin.settings import Settings
@@ -38,8 +37,7 @@ def validate(
     snapshot = open_snapshot(Path(settings.store))
     batches = list(_batches(snapshot.graph))
     found: set[Violation] = set()
-    # A forked child would inherit RocksDB's locks without the threads that hold them.
-    with ProcessPoolExecutor(settings.workers, multiprocessing.get_context("spawn")) as pool:
+    with loky.ProcessPoolExecutor(settings.workers) as pool:
         for done, batch in enumerate(pool.map(partial(_check, snapshot.folder), batches), 1):
             found.update(batch)
             progress("Validating", done, len(batches))

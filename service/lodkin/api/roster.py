@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from lodkin.publish.privacy import publishable
 from lodkin.store.records import Records
+from lodkin.values.cocoe import Cocoe
 from lodkin.values.record import Record, State
 
 _UNRANKED = (State.WITHDRAWN, State.MENTIONED, State.REMOVED)
@@ -19,19 +20,20 @@ class Roster:
 
     def __init__(self, records: Records) -> None:
         self._records = records
-        self.slug_by_iri: dict[str, str] = {}
+        self.slugs: set[str] = set()
         self.moved: dict[str, str] = {}
         self.gone: list[str] = []
-        self.published_count = 0
+        self.measured: dict[str, Cocoe] = {}
+        self.members: dict[str, tuple[str, ...]] = {}
         for record in records:
             if record.state is State.REMOVED:
                 self.gone += [record.slug, *record.former_slugs]
                 continue
-            description = record.dataset.description
-            for name in filter(None, (description.iri, *description.aliases)):
-                self.slug_by_iri[name] = record.slug
+            self.slugs.add(record.slug)
             self.moved.update(dict.fromkeys(record.former_slugs, record.slug))
-            self.published_count += 1
+            if record.dataset.cocoe and record.state not in _UNRANKED:
+                self.measured[record.slug] = record.dataset.cocoe
+                self.members[record.slug] = record.members
 
     def __iter__(self) -> Iterator[Record]:
         for record in self._records:

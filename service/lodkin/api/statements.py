@@ -6,7 +6,7 @@ from datetime import datetime
 from lodkin.api.modelling import Model
 from lodkin.api.roster import Roster
 from lodkin.bundled import VOCAB
-from lodkin.publish import kin, links, topics
+from lodkin.publish import cocoe, kin, links, topics
 from lodkin.publish.catalogue import PUBLICATION, catalogue_statements
 from lodkin.publish.linksets import Targets
 from lodkin.publish.records import record_statements, void_statements
@@ -29,17 +29,19 @@ def snapshot_statements(
         position = model.uri_spaces.owner(namespace)
         return None if position is None else model.slugs[position]
 
-    targets = Targets(by_iri=roster.slug_by_iri.get, by_namespace=owner)
+    targets = Targets(roster.slugs, owner)
     positions = {slug: position for position, slug in enumerate(model.slugs)}
     for done, record in enumerate(roster.published(), 1):
         slug = record.slug
-        yield from record_statements(record)
+        yield from record_statements(record, roster.slugs)
         yield from void_statements(nodes_of(slug), record, targets)
         if (position := positions.get(slug)) is not None:
             yield topics.share_statements(slug, model.topics, model.topics.shares[position])
             yield kin.statements(slug, model.kin(position), topic_model)
             yield links.statements(slug, model.targets(position))
-        progress("Describing", done, roster.published_count)
+        progress("Describing", done, len(roster.slugs))
+    kin_of = {slug: [near.slug for near in model.kin(positions[slug])] for slug in roster.measured}
+    yield from (text for _, text in cocoe.statements(roster.measured, kin_of, roster.members))
     # Last, since each file declares prefixes of its own.
     for file in sorted(VOCAB.rglob("*.ttl")):
         yield file.read_text(encoding="utf-8")

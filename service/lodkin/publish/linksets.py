@@ -1,6 +1,6 @@
 """The links that exist: those that a publisher declares, and those that we counted."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
 from lodkin.publish import paths
@@ -13,10 +13,10 @@ from lodkin.values.profile import Basis
 
 @dataclass(frozen=True)
 class Targets:
-    """Finds the slug of a link's target, if that is catalogued."""
+    """The datasets that links can lead to: their slugs, and which one owns a namespace."""
 
-    by_iri: Callable[[str], str | None] = lambda _: None
-    by_namespace: Callable[[str], str | None] = lambda _: None
+    slugs: Container[str] = ()
+    owner: Callable[[str], str | None] = lambda _: None
 
 
 def linkset_statements(
@@ -37,10 +37,8 @@ def linkset_statements(
 
     for declared in dataset.description.links:
         yield from linkset(
-            paths.digest(
-                "declared", declared.target, declared.predicate or "", str(declared.triples)
-            ),
-            targets.by_iri(declared.target),
+            paths.digest(repr(declared)),
+            declared.slug if declared.slug and declared.slug in targets.slugs else None,
             iri(declared.target),
             {
                 "void:linkPredicate": iri(declared.predicate),
@@ -50,12 +48,12 @@ def linkset_statements(
             },
         )
     for links in dataset.profile.links:
-        slug = targets.by_namespace(links.namespace)
+        slug = targets.owner(links.namespace)
         namespace = node(f"namespace-{paths.digest(links.namespace)}")
         if slug is None:
             yield describe(namespace, "", {"void:uriSpace": links.namespace})
         yield from linkset(
-            paths.digest("observed", links.namespace, links.predicate),
+            paths.digest(links.namespace, links.predicate),
             slug,
             namespace,
             {

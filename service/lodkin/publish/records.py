@@ -1,6 +1,6 @@
 """All that one crawl record says about its dataset."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from lodkin.publish import paths
 from lodkin.publish.descriptions import description_statements
@@ -12,8 +12,12 @@ from lodkin.publish.turtle import Term, describe, iri, ours
 from lodkin.values.record import Record, State
 
 
-def record_statements(record: Record) -> Iterator[str]:
+def record_statements(record: Record, slugs: Container[str]) -> Iterator[str]:
     """What only a dataset in our catalogue has: its slug, its state and its place among others."""
+
+    def datasets(named: tuple[str, ...]) -> list[Term]:
+        return [ours(paths.dataset(slug)) for slug in named if slug in slugs]
+
     yield describe(
         nodes_of(record.slug)(""),
         "" if record.state is State.MENTIONED else "dcat:Dataset",
@@ -22,7 +26,8 @@ def record_statements(record: Record) -> Iterator[str]:
             "dcterms:title": None if record.dataset.description.titles else record.slug,
             "lk:state": concept(record.state),
             "lk:isPrivate": record.private or None,
-            "lk:unionOf": [ours(paths.dataset(member)) for member in record.members],
+            "lk:unionOf": datasets(record.members),
+            "dcterms:isPartOf": datasets(record.part_of),
         },
     )
 

@@ -12,6 +12,7 @@ import msgspec
 
 from lodkin.errors import UsageError
 from lodkin.settings import Settings
+from lodkin.settings.crawl import Location
 
 DEFAULT_FILE = Path("lodkin.toml")
 _TYPES = {field.name: field.type for field in fields(Settings)}
@@ -63,13 +64,13 @@ def _checked(name: str, value: Any, origin: str, folder: Path = Path()) -> Any:
         raise UsageError(f"{origin}: no such setting.{''.join(hints)}")
     if get_origin(_TYPES[name]) is tuple and isinstance(value, str):
         value = [item.strip() for item in value.split(",") if item.strip()]
+
+    def located(kind: type, text: str) -> Location | Path:
+        if kind is Location:
+            return Location.resolved(text, folder)
+        return folder / Path(text).expanduser()
+
     try:
-        return msgspec.convert(
-            value,
-            _TYPES[name],
-            strict=False,
-            # Paths are the one type among the settings that msgspec does not know.
-            dec_hook=lambda _, path: folder / Path(path).expanduser(),
-        )
+        return msgspec.convert(value, _TYPES[name], strict=False, dec_hook=located)
     except msgspec.ValidationError as error:
         raise UsageError(f"{origin}: {error}") from error
