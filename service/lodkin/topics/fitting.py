@@ -7,12 +7,11 @@ from dataclasses import replace
 import msgspec
 
 from lodkin.settings.topics import TopicSettings
-from lodkin.topics.choosing import count_by_size
+from lodkin.topics.choosing import train_chosen
 from lodkin.topics.corpus import fingerprint, training_corpus
 from lodkin.topics.documents import Document, document
 from lodkin.topics.inference import topic_shares
 from lodkin.topics.naming import topic_names
-from lodkin.topics.training import train
 from lodkin.values.base import Progress, no_progress
 from lodkin.values.profile import Profile
 from lodkin.values.topics import TopicHeader, TopicModel
@@ -39,8 +38,7 @@ def fit_topics(
         shares = topic_shares(known.topics, known.words, documents, settings.seed, progress)
         return replace(known, shares=shares)
     corpus = training_corpus(documents, settings.max_training_tokens)
-    count = settings.topics or count_by_size(corpus)
-    topics = train(corpus, count, settings, progress)
+    count, topics, _ = train_chosen(corpus, settings, progress)
     return TopicModel(
         header=TopicHeader(
             digest=digest,

@@ -1,90 +1,131 @@
 """LDA by collapsed Gibbs sampling, with the priors learnt along the way."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 
 import numpy as np
 
 from lodkin.topics.corpus import Corpus
-from lodkin.topics.priors import likeliest_beta, log_evidence, next_alpha
-from lodkin.topics.sweep import State, sweep
-from lodkin.values.rows import Rows
+from lodkin.topics.priors import likeliest_beta, log_evidence, next_alpha, word_likelihood
+from lodkin.topics.sweep import STRIDE, Slots, Tokens, sweep
+from lodkin.values.rows import Rows, ranges
 from lodkin.values.topics import Topics
 
-# The schedule of Tapioca's authors.
+# The start and the schedule of Tapioca's authors.
 ALPHA, BETA = 1.0, 0.01
 BURN_IN, INTERVAL = 200, 10
+#: A corpus of this many tokens is worth two threads.
+SPLIT_TOKENS = 40_000
 
 
 class Chain:
-    """A Markov chain over the topic of every token, from a uniformly random start."""
+    """A Markov chain over the topic of every token, from a uniformly random start.
+
+    A large corpus is cut into two halves of documents and two of words. Two blocks that share
+    neither are sampled side by side, and only the topics' sizes lag until both are done (Yan, Xu
+    and Qi, 2009). The cut depends on the corpus alone, so the threads do not change the result.
+    """
 
     def __init__(self, corpus: Corpus, topics: int, seed: int) -> None:
         self.alpha = np.full(topics, ALPHA)
         self.beta = BETA
         self.sweeps = 0
-        self._random = np.random.default_rng(seed)
-        bags = corpus.bags
-        frequencies = bags.weights.astype(int)
-        self._lengths = bags.sums()
-        self._token_documents = np.repeat(bags.owners(), frequencies)
-        token_words = np.repeat(bags.columns.astype(int), frequencies)
-        token_topics = self._random.integers(topics, size=len(token_words), dtype=np.uint16)
-        room = np.minimum(np.bincount(token_words), topics) + 1
-        starts = room.cumsum() - room
-        cells, counts = np.unique(token_words * topics + token_topics, return_counts=True)
-        used = np.bincount(cells // topics)
-        slots = _ranges(starts, used)
-        self.state = State(
-            document_runs=bags.offsets.astype(np.uint32),
-            run_words=bags.columns.astype(np.uint32),
-            run_tokens=np.concatenate([[0], frequencies.cumsum()]).astype(np.uint32),
-            token_topics=token_topics,
-            topic_sizes=np.bincount(token_topics, minlength=topics).astype(float),
-            word_starts=starts.astype(np.uint32),
-            word_ends=(starts + used).astype(np.uint32),
-            slot_topics=np.zeros(room.sum(), np.uint16),
-            slot_counts=np.zeros(room.sum()),
-        )
-        self.state.slot_topics[slots] = cells % topics
-        self.state.slot_counts[slots] = counts
+        parts = 2 if corpus.tokens >= SPLIT_TOKENS else 1
+        self._randoms = np.random.default_rng(seed).spawn(parts)
+        start = self._randoms[0].integers(topics, size=corpus.tokens, dtype=np.uint16)
+        self.tokens = _tokens(corpus.bags, parts, start)
+        self._slots = _slots(self.tokens, topics)
+        self._sizes = np.bincount(start, minlength=topics).astype(float)
+        self._lengths = corpus.bags.sums().astype(int)
+        halves = _part_of(np.diff(corpus.bags.offsets), parts)
+        self._cuts = np.searchsorted(halves, np.arange(parts + 1))
 
-    def run(self, sweeps: int) -> Iterator[int]:
+    def run(self, sweeps: int, threads: int | None = None) -> Iterator[int]:
         """Sweep, and give the number of sweeps so far after each."""
-        draws = np.empty(len(self.state.token_topics))
-        for _ in range(sweeps):
-            sweep(self.state, self.alpha, self.beta, self._random.random(out=draws))
-            self.sweeps += 1
-            if self.sweeps > BURN_IN and self.sweeps % INTERVAL == 0:
-                self._learn_priors()
-            yield self.sweeps
+        parts = len(self._randoms)
+        side_by_side = min(threads or os.cpu_count() or 1, parts) > 1
+        with ThreadPoolExecutor(parts) as pool:
+            apply: Callable[..., Iterator[np.ndarray]] = pool.map if side_by_side else map
+            for _ in range(sweeps):
+                for turn in range(parts):
+                    self._sizes = self._sizes + sum(apply(self._sample, range(parts), repeat(turn)))
+                self.sweeps += 1
+                if self.sweeps > BURN_IN and self.sweeps % INTERVAL == 0:
+                    self._learn_priors()
+                yield self.sweeps
 
-    def word_topics(self) -> Rows:
-        state = self.state
-        used = (state.word_ends - state.word_starts).astype(int)
-        slots = _ranges(state.word_starts, used)
-        offsets = np.concatenate([[0], used.cumsum()])
-        return Rows(offsets, state.slot_topics[slots].astype(np.int32), state.slot_counts[slots])
+    def topics(self) -> Topics:
+        """The topics as they stand, empty ones included."""
+        starts, ends, topics, counts = self._slots
+        used = (ends - starts).astype(int)
+        slots = ranges(starts.astype(int), used)
+        rows = Rows(np.append(0, used.cumsum()), topics[slots].astype(np.int32), counts[slots])
+        return Topics(self.alpha, self.beta, rows)
 
-    def log_likelihood(self) -> float:
+    def likelihood(self) -> float:
         """log P(w, z), which MALLET reports for each token."""
         topics, counts = self._document_topics()
-        words = len(self.state.word_starts)
-        return log_evidence(
-            self.alpha[topics], self.alpha.sum(), counts, self._lengths
-        ) + log_evidence(
-            self.beta, self.beta * words, self.word_topics().weights, self.state.topic_sizes
-        )
+        of_topics = log_evidence(self.alpha[topics], self.alpha.sum(), counts, self._lengths)
+        return of_topics + word_likelihood(self.topics())
+
+    def _sample(self, share: int, turn: int) -> np.ndarray:
+        """Sample one block, and give the change in the topics' sizes."""
+        block = (self._cuts[share], self._cuts[share + 1], (share + turn) % len(self._randoms))
+        sizes = self._sizes.copy()
+        sweep(self.tokens, self._slots, sizes, self.alpha, self.beta, block, self._randoms[share])
+        return sizes - self._sizes
 
     def _document_topics(self) -> tuple[np.ndarray, np.ndarray]:
-        cells = self._token_documents * len(self.alpha) + self.state.token_topics
+        """The topic and the count of each cell of the documents-by-topics table that is not 0."""
+        width = len(self.alpha)
+        rows = np.arange(len(self._lengths), dtype=np.min_scalar_type(len(self._lengths) * width))
+        cells = np.repeat(rows * width, self._lengths) + self.tokens.topics
         cells, counts = np.unique(cells, return_counts=True)
-        return cells % len(self.alpha), counts
+        return cells % width, counts
 
     def _learn_priors(self) -> None:
         self.alpha = next_alpha(self.alpha, *self._document_topics(), self._lengths)
-        counts = self.word_topics()
-        self.beta = likeliest_beta(self.beta, counts.weights, self.state.topic_sizes, len(counts))
+        counts = self.topics().word_topics
+        self.beta = likeliest_beta(self.beta, counts.weights, self._sizes, len(counts))
 
 
-def _ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    return np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
+def _part_of(sizes: np.ndarray, parts: int) -> np.ndarray:
+    """Cut a sequence into parts of about the same total size.
+
+    >>> _part_of(np.array([1, 2, 3, 6]), 2).tolist()
+    [0, 0, 0, 1]
+    """
+    return (sizes.cumsum() - sizes) * parts // sizes.sum()
+
+
+def _tokens(bags: Rows, parts: int, topics: np.ndarray) -> Tokens:
+    users = np.bincount(bags.columns)
+    cells = bags.owners() * parts + _part_of(users, parts)[bags.columns]
+    # Like runs follow each other, so that the processor foresees the lengths of their loops.
+    order = np.lexsort((users[bags.columns], bags.weights, cells))
+    first_cells = np.arange(len(bags))[:, None] * parts + np.arange(parts + 1)
+    return Tokens(
+        document_runs=np.searchsorted(cells[order], first_cells).astype(np.uint64),
+        run_words=bags.columns[order].astype(np.uint32),
+        run_starts=np.append(0, bags.weights[order].astype(int).cumsum()).astype(np.uint64),
+        topics=topics,
+    )
+
+
+def _slots(tokens: Tokens, topics: int) -> Slots:
+    words = np.repeat(tokens.run_words.astype(int), np.diff(tokens.run_starts).astype(int))
+    room = np.minimum(np.bincount(words), topics) + STRIDE
+    starts = room.cumsum() - room
+    cells, counts = np.unique(words * topics + tokens.topics, return_counts=True)
+    used = np.bincount(cells // topics)
+    slots = Slots(
+        starts=starts.astype(np.uint64),
+        ends=(starts + used).astype(np.uint64),
+        topics=np.full(room.sum(), topics, np.uint16),
+        counts=np.zeros(room.sum(), np.float32),
+    )
+    slots.topics[ranges(starts, used)] = cells % topics
+    slots.counts[ranges(starts, used)] = counts
+    return slots

@@ -7,6 +7,8 @@ entries of a sparse table, whose rows (documents or topics) have the given `leng
 import numpy as np
 from scipy.special import digamma, gammaln
 
+from lodkin.values.topics import Topics
+
 #: The prior of a topic that has lost all its tokens, which can then still be drawn.
 _LEAST_ALPHA = 1e-7
 #: With one token of each word in each topic, the likelihood rises with beta without end.
@@ -47,3 +49,9 @@ def log_evidence(
     """
     entries = gammaln(priors + counts.astype(float)) - gammaln(priors)
     return float(entries.sum() - np.sum(gammaln(prior_sum + lengths) - gammaln(prior_sum)))
+
+
+def word_likelihood(topics: Topics) -> float:
+    """log P(w | z): the probability of the corpus, given the topic of each token."""
+    counts = topics.word_topics
+    return log_evidence(topics.beta, topics.beta * len(counts), counts.weights, topics.sizes)

@@ -1,120 +1,184 @@
-"""One sweep of collapsed Gibbs sampling: the compiled loop."""
+"""The compiled loop of collapsed Gibbs sampling.
 
-from typing import NamedTuple
+A token of word w in document d takes topic k with a probability proportional to
+
+    (n_wk + beta) * scale[k],   where scale[k] = (n_dk + alpha[k]) / (n_k + beta * words),
+
+and no count includes the token itself. As in SparseLDA (Yao, Mimno and McCallum, 2009), the sum
+over k has a part for the word's few topics and a part that is kept as a running total. Beyond
+that, the first part is summed once for all the tokens of a word in a document, and the token's
+present topic is tried first: most tokens keep it, and then nothing is searched or written.
+
+Indexes are unsigned, which spares Numba the test for negative ones.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
+from numpy import uint64
+
+#: Slots are read this many at a time, so each word's are padded with counts of zero.
+STRIDE = 4
 
 
-class State(NamedTuple):
-    """The corpus and its tokens' topics. A run is the tokens of one word in one document."""
+class Tokens(NamedTuple):
+    """The corpus. A run is the tokens of one word in one document."""
 
-    #: Where each document's runs start, each run's word, and where each run's tokens start.
+    #: For each document, its first run in each part of the vocabulary, and then its end.
     document_runs: np.ndarray
     run_words: np.ndarray
-    run_tokens: np.ndarray
-    token_topics: np.ndarray
-    topic_sizes: np.ndarray
-    #: Each word owns the slots from its start to its end, with a topic and its tokens in each.
-    word_starts: np.ndarray
-    word_ends: np.ndarray
-    slot_topics: np.ndarray
-    slot_counts: np.ndarray
+    #: The first token of each run, and then the end.
+    run_starts: np.ndarray
+    topics: np.ndarray
 
 
-_ONE = np.uint64(1)
+class Slots(NamedTuple):
+    """Each word's topics and its tokens in them, in the slots from its start to its end.
+
+    A free slot has the count 0, and a topic one past the last.
+    """
+
+    starts: np.ndarray
+    ends: np.ndarray
+    topics: np.ndarray
+    counts: np.ndarray
 
 
+_ONE = uint64(1)
+
+
+# One function, since Numba counts references to each array that it passes to another, which
+# costs a fifth of the time. It inlines the inner functions.
 @numba.njit(cache=True, nogil=True, error_model="numpy")
-def sweep(state: State, alpha: np.ndarray, beta: float, draws: np.ndarray) -> None:
-    """Draw a new topic for each token, given all the others. `draws` are uniform, one a token."""
-    document_runs, run_words, run_tokens, token_topics, topic_sizes = state[:5]
-    word_starts, word_ends, slot_topics, slot_counts = state[5:]
-    smoothing = beta * word_starts.size
-    pull = alpha.copy()
-    scale = pull / (topic_sizes + smoothing)
+def sweep(  # noqa: C901
+    tokens: Tokens,
+    slots: Slots,
+    topic_sizes: np.ndarray,
+    alpha: np.ndarray,
+    beta: float,
+    block: tuple[int, int, int],
+    random: np.random.Generator,
+) -> None:
+    """Draw anew the topics of a block: a first and an end document, and a part of the words."""
+    first_document, end_document, part = block
+    document_runs, run_words, run_starts, token_topics = tokens
+    starts, ends, slot_topics, slot_counts = slots
+    smoothing = beta * starts.size
+    scale = np.append(alpha / (topic_sizes + smoothing), 0.0)
+    # Of the document at hand: n_dk, and a list of the topics that it has or has had.
+    here = np.zeros(alpha.size, np.int32)
+    present = np.empty(2 * token_topics.size + 1, np.uint16)
+    # Of the word at hand; the entries of topics that it lacks are stale.
+    slot_of = np.zeros(scale.size, np.uint32)
+
+    def rescale(topic: int) -> Any:
+        """Bring a topic's scale up to date, and give its change."""
+        before = scale[topic]
+        scale[topic] = (here[topic] + alpha[topic]) / (topic_sizes[topic] + smoothing)
+        return scale[topic] - before
+
+    def enter(topic: int, listed: uint64) -> uint64:
+        """Count a token in the document, and give the new length of the list."""
+        present[listed] = topic
+        here[topic] += 1
+        return listed + uint64(here[topic] == 1)
+
+    def weigh(slot: uint64) -> Any:
+        topic = slot_topics[slot]
+        slot_of[topic] = slot
+        return scale[topic] * slot_counts[slot]
+
+    def word_mass(slot: uint64, end: uint64) -> Any:
+        mass = 0.0
+        while slot < end:
+            pair = weigh(slot) + weigh(slot + uint64(1))
+            mass += pair + (weigh(slot + uint64(2)) + weigh(slot + uint64(3)))
+            slot += uint64(STRIDE)
+        return mass
+
+    # Each search ends at its last candidate if rounding has carried the draw beyond it.
+    def search_word(draw: float, slot: uint64, end: uint64) -> Any:
+        while slot + _ONE < end:
+            draw -= scale[slot_topics[slot]] * slot_counts[slot]
+            if draw < 0:
+                break
+            slot += _ONE
+        return slot_topics[slot]
+
+    def search_all(draw: float) -> Any:
+        first = uint64(0)
+        while first + uint64(8) < uint64(alpha.size):
+            eight = scale[first]
+            for step in range(1, 8):
+                eight += scale[first + uint64(step)]
+            if draw < eight:
+                break
+            draw -= eight
+            first += uint64(8)
+        while first + _ONE < uint64(alpha.size) and draw >= scale[first]:
+            draw -= scale[first]
+            first += _ONE
+        return np.uint16(first)
+
+    def move_slot(old: int, new: int, start: uint64, end: uint64) -> uint64:
+        """Move a token between a word's topics, and give the new end of its slots."""
+        slot, held = uint64(slot_of[new]), slot_of[old]
+        if not ((start <= slot) & (slot < end) & (slot_topics[slot] == new)):
+            slot = end
+        slot_topics[slot], slot_of[new] = new, slot
+        end += uint64(slot == end)
+        slot_counts[slot] += 1
+        slot_counts[held] -= 1
+        if slot_counts[held] == 0:
+            end -= _ONE
+            slot_topics[held], slot_counts[held] = slot_topics[end], slot_counts[end]
+            slot_of[slot_topics[held]] = held
+            slot_topics[end], slot_counts[end] = alpha.size, 0
+        return end
+
     scale_sum = scale.sum()
-    slot_of = np.zeros(alpha.size, np.uint64)
-    for document in range(document_runs.size - 1):
-        first_run, last_run = (
-            np.uint64(document_runs[document]),
-            np.uint64(document_runs[document + 1]),
-        )
-        tokens = token_topics[run_tokens[first_run] : run_tokens[last_run]]
-        for topic in tokens:
-            pull[topic] += 1
-            scale_sum -= scale[topic]
-            scale[topic] = pull[topic] / (topic_sizes[topic] + smoothing)
-            scale_sum += scale[topic]
-        for run in range(first_run, last_run):
+    for document in range(first_document, end_document):
+        first_token = run_starts[document_runs[document, 0]]
+        listed = uint64(0)
+        for token in range(first_token, run_starts[document_runs[document, -1]]):
+            listed = enter(token_topics[token], listed)
+        for place in range(listed):
+            scale_sum += rescale(present[place])
+
+        for run in range(document_runs[document, part], document_runs[document, part + 1]):
             word = run_words[run]
-            start, end = np.uint64(word_starts[word]), np.uint64(word_ends[word])
-            mass = 0.0
-            for slot in range(start, end):
-                topic = slot_topics[slot]
-                mass += scale[topic] * slot_counts[slot]
-                slot_of[topic] = slot
-            for token in range(np.uint64(run_tokens[run]), np.uint64(run_tokens[run + _ONE])):
+            start, end = starts[word], ends[word]
+            mass = word_mass(start, end)
+            for token in range(run_starts[run], run_starts[run + _ONE]):
                 old = token_topics[token]
-                held = slot_of[old]
-                count = slot_counts[held]
-                lowered = (pull[old] - 1) / (topic_sizes[old] - 1 + smoothing)
-                others = mass - scale[old] * count
-                other_scales = scale_sum - scale[old]
+                count = slot_counts[slot_of[old]]
+                lowered = (here[old] - 1 + alpha[old]) / (topic_sizes[old] - 1 + smoothing)
                 stay = lowered * (count - 1 + beta)
-                draw = draws[token] * (stay + others + beta * other_scales) - stay
+                other_mass, other_scales = mass - scale[old] * count, scale_sum - scale[old]
+                draw = random.random() * (stay + other_mass + beta * other_scales) - stay
                 if draw < 0:
                     continue
+
                 scale[old] = 0.0
-                new = old
-                slot = start
-                if draw < others:
-                    while slot < end:
-                        draw -= scale[slot_topics[slot]] * slot_counts[slot]
-                        if draw < 0:
-                            new = slot_topics[slot]
-                            break
-                        slot += _ONE
+                if draw < other_mass:
+                    new = search_word(draw, start, end)
                 else:
-                    draw = (draw - others) / beta
-                    for candidate in range(np.uint64(alpha.size)):
-                        draw -= scale[candidate]
-                        if draw < 0:
-                            new = np.uint16(candidate)
-                            break
-                    slot = slot_of[new]
-                    if not (start <= slot < end and slot_topics[slot] == new):
-                        slot = end
-                if new == old:
-                    scale[old] = scale_sum - other_scales
-                    continue
+                    new = search_all((draw - other_mass) / beta)
                 token_topics[token] = new
-                if slot == end:
-                    slot_topics[slot], slot_counts[slot], slot_of[new] = new, 0, slot
-                    end += _ONE
-                pull[old] -= 1
-                topic_sizes[old] -= 1
                 scale[old] = lowered
-                pull[new] += 1
+                here[old] -= 1
+                topic_sizes[old] -= 1
                 topic_sizes[new] += 1
-                raised = pull[new] / (topic_sizes[new] + smoothing)
-                mass = (
-                    others
-                    + lowered * (count - 1)
-                    + (raised - scale[new]) * slot_counts[slot]
-                    + raised
-                )
-                scale_sum = other_scales + lowered + raised - scale[new]
-                scale[new] = raised
-                slot_counts[slot] += 1
-                slot_counts[held] = count - 1
-                if count == 1:
-                    end -= _ONE
-                    slot_topics[held], slot_counts[held] = slot_topics[end], slot_counts[end]
-                    slot_of[slot_topics[held]] = held
-            word_ends[word] = end
-        for topic in tokens:
-            pull[topic] = alpha[topic]
-            scale_sum -= scale[topic]
-            scale[topic] = pull[topic] / (topic_sizes[topic] + smoothing)
-            scale_sum += scale[topic]
+                listed = enter(new, listed)
+                end = move_slot(old, new, start, end)
+                rise, joined = rescale(new), slot_counts[slot_of[new]] - 1
+                mass = other_mass + lowered * (count - 1) + rise * joined + scale[new]
+                scale_sum = other_scales + lowered + rise
+            ends[word] = end
+
+        for place in range(listed):
+            here[present[place]] = 0
+            scale_sum += rescale(present[place])

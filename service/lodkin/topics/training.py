@@ -1,32 +1,53 @@
 """Topics from a corpus, by the engine that the settings name."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
+from scipy.special import logsumexp
 
 from lodkin.settings.topics import TopicSettings
 from lodkin.topics.corpus import Corpus
-from lodkin.topics.gibbs import BETA, Chain
+from lodkin.topics.gibbs import BETA, INTERVAL, Chain
+from lodkin.topics.priors import word_likelihood
 from lodkin.values.base import Progress, no_progress
 from lodkin.values.rows import Rows
 from lodkin.values.topics import Topics
 
+_LIKELIHOOD_SAMPLES = 10
+
+
+class Trained(NamedTuple):
+    #: How many topics were trained; `topics` lacks those that ended up empty.
+    asked: int
+    topics: Topics
+    #: log P(w | T) as Griffiths and Steyvers estimate it: the harmonic mean of P(w | z).
+    likelihood: float
+
 
 def train(
     corpus: Corpus, count: int, settings: TopicSettings, progress: Progress = no_progress
-) -> Topics:
-    """Train `count` topics, and keep those that end up with any tokens."""
+) -> Trained:
     if not corpus.words:
-        return Topics(np.empty(0), BETA, Rows.of_bags([], []))
+        return Trained(count, Topics(np.empty(0), BETA, Rows.of_bags([], [])), 0.0)
     if settings.engine == "gensim":
-        from lodkin.topics.online import train_online
+        from lodkin.topics.online import train_online  # gensim takes a second to load.
 
-        return by_size(train_online(corpus, count, settings, progress))
-    chain = Chain(corpus, count, settings.seed)
-    for done in chain.run(settings.sweeps):
-        progress("Training topics", done, settings.sweeps)
-    return by_size(Topics(chain.alpha, chain.beta, chain.word_topics()))
+        topics = train_online(corpus, count, settings, progress)
+        samples = [word_likelihood(topics)]
+    else:
+        chain = Chain(corpus, count, settings.seed)
+        samples = []
+        for done in chain.run(settings.sweeps, settings.workers):
+            progress(f"Training {count} topics", done, settings.sweeps)
+            if settings.sweeps - done in range(0, _LIKELIHOOD_SAMPLES * INTERVAL, INTERVAL):
+                samples.append(word_likelihood(chain.topics()))
+        topics = chain.topics()
+    harmonic_mean = math.log(len(samples)) - logsumexp(np.negative(samples))
+    return Trained(count, _by_size(topics), float(harmonic_mean))
 
 
-def by_size(topics: Topics) -> Topics:
+def _by_size(topics: Topics) -> Topics:
     """Number the topics by falling size, leaving out the empty ones."""
     order = np.argsort(-topics.sizes, kind="stable")
     counts = topics.word_topics

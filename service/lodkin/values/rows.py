@@ -94,9 +94,18 @@ class Rows:
         """
         starts = self.offsets[picked]
         sizes = self.offsets[picked + 1] - starts
-        entries = np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
+        entries = ranges(starts, sizes)
         products = self.weights[entries] * np.repeat(factors, sizes)
         return np.bincount(self.columns[entries], products, width).astype(np.float32)
+
+
+def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Several ranges, one after another.
+
+    >>> ranges(np.array([5, 0]), np.array([2, 3])).tolist()
+    [5, 6, 0, 1, 2]
+    """
+    return np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
 
 
 def pack(value: object) -> np.ndarray:
