@@ -37,30 +37,32 @@ def run(settings: Settings) -> None:
     from lodkin.web import server
 
     address = server.listening_address(settings)
-    local_url = _local_url(address, settings.port)
-    base_url = _settle_base_url(settings, local_url)
+    base_url, url = _settle_base_url(settings), _url_of(address, settings.port)
 
     def announce() -> None:
-        public = f", public as {base_url}" if base_url != local_url else ""
-        click.echo(f"Open {local_url} (SPARQL at {local_url}sparql){public}. Ctrl-C stops.")
+        click.echo(f"Open {url} (SPARQL at {url}sparql). Ctrl-C stops the server.")
+        if base_url != url:
+            click.echo(f"Its IRIs are under {base_url}, which --base-url changes.")
 
     server.serve(settings, address, announce)
 
 
-def _local_url(address: str, port: int) -> str:
+def _url_of(address: str, port: int) -> str:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def _settle_base_url(settings: Settings, local_url: str) -> str:
+def _settle_base_url(settings: Settings) -> str:
     """Mint the RDF again if it is to be served under another base than it has."""
-    from lodkin.api.publishing import is_local_default
+    from lodkin.store.base_url import checked_base_url, is_local_default
     from lodkin.store.snapshots import open_snapshot
 
-    stored = open_snapshot(settings.store).manifest.base_url
-    wanted = settings.base_url or (local_url if is_local_default(stored) else stored)
-    if wanted.removesuffix("/") != stored.removesuffix("/"):
-        api.rebase(settings, wanted)
     live = open_snapshot(settings.store)
-    live.graph  # noqa: B018 (a damaged store is reported here, once)
-    return live.manifest.base_url
+    _ = live.graph  # A damaged store is reported here, and not by each of the server's processes.
+    stored = live.manifest.base_url
+    default = _url_of("127.0.0.1", settings.port) if is_local_default(stored) else stored
+    wanted = checked_base_url(settings.base_url or default)
+    del live  # Or it would stay on disk beside its successor.
+    if wanted != stored:
+        api.rebase(settings, wanted)
+    return wanted

@@ -57,7 +57,7 @@ class Snapshot:
 def live_name(store: Path) -> str:
     """The name of the live snapshot's folder."""
     try:
-        return (store / "live").read_text(encoding="ascii").strip()
+        return (store / "live").read_text(encoding="ascii", errors="replace").strip()
     except (FileNotFoundError, NotADirectoryError):
         message = f"{store}: nothing is published here; run `lodkin crawl`"
         raise NothingPublishedError(message) from None
@@ -68,8 +68,8 @@ def open_snapshot(store: Path) -> Snapshot:
     live_name(store)  # Says so if nothing is published, where the lock would only miss a folder.
     with _locked(store / "snapshots", fcntl.LOCK_SH):
         folder = store / "snapshots" / live_name(store)
-        if not folder.is_dir():
-            raise NothingPublishedError(f"{folder}: the live snapshot is missing; {_REBUILD}")
+        if folder not in (store / "snapshots").iterdir():
+            raise NothingPublishedError(f"{store}: the live snapshot is missing; {_REBUILD}")
         snapshot = Snapshot(folder)
         hold = ExitStack()
         hold.enter_context(_locked(folder, fcntl.LOCK_SH))

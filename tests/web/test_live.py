@@ -1,0 +1,146 @@
+"""A real server under load, while snapshots change and queries misbehave."""
+
+import itertools
+import shutil
+import signal
+import subprocess
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from tests.programs import free_port, listens
+from tests.web.apps import client_of, select
+from tests.web.servers import ask, fetch, server
+from tests.web.snapshots import publish
+
+CROSS_PRODUCT = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
+LONG_PATHS = "SELECT (COUNT(*) AS ?n) { ?a (!<x>|^!<x>)* ?b . ?b (!<x>|^!<x>)* ?c . ?c !<x>* ?d }"
+HUGE_SORT = "SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i } ORDER BY ?i ?f ?c"
+DEEP_NESTING = "ASK " + "{" * 100_000 + "}" * 100_000
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def edition(number):
+    parts = "".join(
+        f"<dataset/a> rdf:value <dataset/a#{n}> . <dataset/a#{n}> rdf:value {number} ."
+        for n in range(30)
+    )
+    return f'<dataset/a> dcterms:title "A" . {parts}'
+
+
+def test_snapshots_go_live_under_load(tmp_path):
+    publish(tmp_path, edition(0))
+    done, serial = threading.Event(), itertools.count()
+    values = "SELECT DISTINCT ?v { ?s rdf:value ?v FILTER isNumeric(?v) }"
+
+    def by_query():
+        response = ask(url, f"{values} #{next(serial) % 50}")
+        return response, response.data.split()[1:]
+
+    def by_document():
+        response = fetch(f"{url}dataset/a.nt?{next(serial) % 50}")
+        return response, {
+            line.split(b'"')[1] for line in response.data.splitlines() if b"^^" in line
+        }
+
+    def load(request, seen):
+        while not done.wait(0.01):
+            response, editions = request()
+            assert response.status == 200, response.data
+            (only,) = editions
+            seen.append(int(only))
+
+    with server(tmp_path, "--workers", 2) as (_, url), ThreadPoolExecutor() as threads:
+        logs = [[] for _ in range(4)]
+        loads = list(map(threads.submit, [load] * 4, [by_query, by_document] * 2, logs))
+        try:
+            for number in range(1, 4):
+                live = publish(tmp_path, edition(number))
+                eventually(
+                    lambda n=number: all(n in log for log in logs) or any(f.done() for f in loads)
+                )
+        finally:
+            done.set()
+        for future, log in zip(loads, logs, strict=True):
+            future.result()
+            assert log == sorted(log)
+        eventually(lambda: list((tmp_path / "snapshots").iterdir()) == [live])
+
+
+def test_a_damaged_snapshot_leaves_the_last_one_serving(tmp_path, caplog):
+    publish(tmp_path, edition(1))
+    with client_of(tmp_path) as client:
+        (publish(tmp_path, edition(2)) / "manifest.json").write_text("{")
+        assert select(client, "SELECT ?v { <dataset/a#0> rdf:value ?v }").text == "v\r\n1\r\n"
+        publish(tmp_path, edition(3))
+        assert select(client, "SELECT ?v { <dataset/a#0> rdf:value ?v }").text == "v\r\n3\r\n"
+
+
+def test_the_server_outlasts_heavy_queries(example_store, tmp_path):
+    store = shutil.copytree(example_store, tmp_path / "store")
+    flags = ("--max-query-seconds=1.5", "--max-running-queries=2", "--max-waiting-queries=2")
+    with server(store, *flags) as (process, url), ThreadPoolExecutor(8) as threads:
+        heavy = [
+            threads.submit(ask, url, query)
+            for query in [CROSS_PRODUCT, LONG_PATHS, HUGE_SORT, CROSS_PRODUCT] * 2
+        ]
+        for number in itertools.count():
+            assert fetch(url + "healthz").status == 200
+            assert fetch(f"{url}dataset/medicines.html?{number}").status == 200
+            if all(future.done() for future in heavy):
+                break
+            time.sleep(0.2)
+        responses = [future.result() for future in heavy]
+        assert {response.status for response in responses} == {503, 504}
+        for response in responses:
+            if response.status == 503:
+                assert response.headers["Retry-After"] == "5"
+                assert b"max_waiting_queries (2)" in response.data
+            else:
+                assert b"max_query_seconds (1.5)" in response.data
+        assert ask(url, "ASK {}").data == b"true"
+        family = psutil.Process(process.pid).children(recursive=True)
+        assert sum("lodkin.api.worker" in " ".join(child.cmdline()) for child in family) == 1
+        assert 'count{route="sparql",status="504"}' in fetch(url + "metrics").data.decode()
+
+
+@pytest.mark.parametrize(
+    ("query", "setting"),
+    [(HUGE_SORT, "max_query_megabytes (100)"), (DEEP_NESTING, "max_query_stack_megabytes (16)")],
+    ids=["memory", "stack"],
+)
+def test_a_killed_worker_is_replaced(small_store, query, setting):
+    with client_of(small_store, max_query_megabytes=100) as client:
+        response = select(client, query)
+        assert (response.status_code, setting in response.text) == (422, True)
+        assert select(client, "ASK {}").text == "true"
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_no_process_outlives_the_server(small_store, ending):
+    port = free_port()
+    with server(small_store, port=port, stdout=subprocess.PIPE, text=True) as (process, url):
+        with process.stdout:
+            assert process.stdout.readline().startswith(f"Open {url}")
+        assert ask(url, "ASK {}").status == 200
+        family = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(ending)
+        assert process.wait(30) == (0 if ending == signal.SIGINT else -ending)
+        eventually(lambda: not any(map(is_running, family)))
+        assert not listens(port)
+
+
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
