@@ -71,7 +71,7 @@ class Counting:
         subjects, objects = self._subjects.counts(len(names)), self._objects.counts(len(names))
         subject_sizes, object_sizes = _by_name(names, subjects), _by_name(names, objects)
         own = spaces.uri_spaces(subject_sizes, object_sizes)
-        links = self._links(own, spaces.link_targets(object_sizes))
+        links = self._links(own, object_sizes)
         link_basis = Basis.LOWER_BOUND if self._namespaces.overflowed else basis
         properties = self._totals(lambda shape: shape.predicate)
         classes = self._totals(lambda shape: shape.class_iri)
@@ -125,13 +125,19 @@ class Counting:
                 totals[term] += count
         return totals
 
-    def _links(self, own: tuple[str, ...], targets: Mapping[str, str]) -> Counter[tuple[str, str]]:
+    def _links(self, own: tuple[str, ...], sizes: Mapping[str, int]) -> Counter[tuple[str, str]]:
+        targets = spaces.link_targets(
+            {
+                name: size
+                for name, size in sizes.items()
+                if not name.startswith(_SCHEMA_SPACES) and spaces.is_outside(name, size, own)
+            }
+        )
         links = Counter[tuple[str, str]]()
         for shape, count in self._counted_shapes():
             name = self._namespaces.names[shape.namespace]
-            is_schema = name.startswith(_SCHEMA_SPACES) or shape.predicate in _SCHEMA_PREDICATES
-            if "://" in name and not is_schema and not spaces.is_within(name, own):
-                links[targets.get(name, name), shape.predicate] += count
+            if name in targets and shape.predicate not in _SCHEMA_PREDICATES:
+                links[targets[name], shape.predicate] += count
         return links
 
     def _example_resources(self, own: tuple[str, ...], sizes: Mapping[str, int]) -> tuple[str, ...]:

@@ -11,7 +11,19 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from lodkin.namespaces import DC, DCTERMS, FOAF, OWL, RDF, RDFS, SCHEMA, SKOS, SKOSXL, XSD
+from lodkin.namespaces import (
+    DC,
+    DCTERMS,
+    FOAF,
+    OWL,
+    RDF,
+    RDFS,
+    SCHEMA,
+    SKOS,
+    SKOSXL,
+    XSD,
+    split_iri,
+)
 from lodkin.read.batch import OBJECT, SUBJECT, Batch, Rows
 from lodkin.read.keys import iri_keys
 from lodkin.read.numbering import KeySet, Numbers
@@ -36,6 +48,8 @@ LABEL_PROPERTIES = (
     "http://www.cidoc-crm.org/cidoc-crm/P190_has_symbolic_content",
     SKOS + "altLabel",
 )
+#: After those, the properties that have these local names in any vocabulary.
+_LABEL_NAMES = ("name", "label", "title")
 #: Longer ones are prose.
 LONGEST_LABEL = 200
 
@@ -112,7 +126,7 @@ class Labels:
         for term, label, number in zip(terms, labels, shapes[rows].tolist(), strict=True):
             shape = self._shapes[number]
             if label := _tidy(label):
-                yield term, (_language_rank(shape), LABEL_PROPERTIES.index(shape.predicate), label)
+                yield term, (_language_rank(shape), _property_rank(shape), label)
 
 
 class _LabelSample:
@@ -143,7 +157,13 @@ def schema_keys(profile: Profile) -> KeySet:
 
 def _is_label(shape: Shape) -> bool:
     is_string = shape.kind is Kind.LITERAL and shape.datatype in (None, XSD + "token")
-    return is_string and shape.predicate in LABEL_PROPERTIES
+    return is_string and (
+        shape.predicate in LABEL_PROPERTIES or split_iri(shape.predicate)[1] in _LABEL_NAMES
+    )
+
+
+def _property_rank(shape: Shape) -> int:
+    return (*LABEL_PROPERTIES, shape.predicate).index(shape.predicate)
 
 
 def _marks_concept(shape: Shape) -> bool:

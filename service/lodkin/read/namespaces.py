@@ -13,8 +13,6 @@ from lodkin.values.keys import Keys
 NONE = 0
 
 _DEEPEST = 5
-_IDENTIFIER_DIGITS = 3
-_YEAR_DIGITS = 4
 
 
 class Namespaces:
@@ -51,8 +49,9 @@ def _cut(text: Text, spans: Positions, place: int, rows: Rows) -> tuple[Keys, Ro
 def _namespace_end(text: Text, start: int, end: int) -> int:
     """After the last `/`, `#` or `:` that comes before the IRI's own name.
 
-    A segment with several digits is taken for that name, as in `/object/1234/title`, unless it is
-    the year that starts a path. A query and a closing slash belong to the name.
+    A segment that is a long number or has many digits is taken for that name, as in
+    `/object/1234/title`, unless it is the year that starts a path. A query and a closing slash
+    belong to the name.
     """
     position = start
     while position < end and byte_at(text, position) != ord(":"):
@@ -69,8 +68,9 @@ def _namespace_end(text: Text, start: int, end: int) -> int:
         position += 1
         digits += ord("0") <= byte <= ord("9")
         if byte == ord("/") or byte == ord("#") or byte == ord(":") or byte == ord("?"):
-            is_year = depth == 0 and digits == _YEAR_DIGITS == position - cut - 1
-            if byte == ord("?") or (digits >= _IDENTIFIER_DIGITS and not is_year):
+            is_number = digits >= 3 and digits == position - cut - 1
+            is_year = depth == 0 and digits == 4
+            if byte == ord("?") or digits >= 5 or (is_number and not is_year):
                 break
             cut, depth, digits = position, depth + 1, 0
     return cut

@@ -13,6 +13,7 @@ from lodkin.read.names import name_of
 from lodkin.read.numbering import KeySet, Numbers
 from lodkin.read.sample import Sample
 from lodkin.read.shapes import Selector, Shapes
+from lodkin.read.spaces import LOCAL_SPACES
 from lodkin.read.spool import Shelf, Spool
 from lodkin.settings.read import ReadSettings
 from lodkin.values.keys import Kind
@@ -49,10 +50,13 @@ class Sketching:
 
     def sketch(self, profile: Profile, labels: Iterable[Batch]) -> Sketch:
         schema = schema_keys(profile)
-        resources = self._resources.members()
-        keys = np.fromiter(resources, np.uint64)
-        for key in keys[schema.contains(keys)].tolist():
-            del resources[key]
+        iris = self._resources.members()
+        are_terms = schema.contains(np.fromiter(iris, np.uint64)).tolist()
+        resources = {
+            key: iri
+            for (key, iri), is_term in zip(iris.items(), are_terms, strict=True)
+            if not is_term and not iri.startswith(LOCAL_SPACES)
+        }
         names, holders = self._names(labels, schema)
         bearers = self._bearers(holders)
         borne = {key: name for key, name in names.members().items() if key in bearers}

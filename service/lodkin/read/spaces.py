@@ -1,14 +1,19 @@
 """From the namespaces of a dump's subjects and objects to its URI spaces and its outgoing links."""
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from itertools import accumulate
 from os.path import commonprefix
 
 from lodkin.namespaces import LOCAL_BASE
 
-#: A host is the dataset's own if it has this share of the subjects of the host with most.
-_OWN_HOST_SHARE = 0.2
+#: These name nothing outside the machine, or the file, that they come from.
+LOCAL_SPACES = (LOCAL_BASE, "file:")
+
+#: Off the main host, a space is the dataset's own if it has this share of that host's subjects.
+_OWN_SHARE = 0.2
 #: Namespaces with less than this share of a host's subjects are strays, and do not widen its space.
 _STRAY_SHARE = 0.01
 #: A host is shared with others if the resources that are only pointed to come to this share.
@@ -17,6 +22,8 @@ _REDIRECTING_HOSTS = ("purl.org", "w3id.org", "purl.oclc.org", "identifiers.org"
 #: A namespace with fewer resources is part of a name, if enough like it lie side by side.
 _FEW_RESOURCES = 20
 _MANY_SIBLINGS = 8
+#: A space with this many others beside it is one collection among the dataset's own.
+_SIBLING_COLLECTIONS = 3
 
 _ROOT = re.compile(r"[^:]*:(?://[^/]*/?)?|")
 _SEGMENTS = re.compile(r".*[/#:]", re.DOTALL)
@@ -25,32 +32,41 @@ _SEGMENTS = re.compile(r".*[/#:]", re.DOTALL)
 def uri_spaces(subjects: Mapping[str, int], objects: Mapping[str, int]) -> tuple[str, ...]:
     """The prefixes under which a dataset mints IRIs, largest first.
 
-    The arguments count distinct resources by namespace. Each host that has a fair share of the
-    subjects gives the prefix that they have in common. If that is the bare host, and others
-    publish there too, each first step of the path gives one.
+    The arguments count distinct resources by namespace. A host gives the prefix that its subjects
+    have in common; if others publish there too, each first step of the path gives one. Hosts with
+    few subjects, such as those of link targets that are given a type, give none.
 
     >>> uri_spaces({"http://a.org/id/x/": 90, "http://a.org/id/y/": 50, "http://b.org/": 3}, {})
     ('http://a.org/id/',)
     >>> uri_spaces({"http://a.org/x:": 90, "http://a.org/y:": 50}, {"http://a.org/z:": 70})
     ('http://a.org/x:', 'http://a.org/y:')
     """
-    hosts = _grouped(subjects, depth=0)
-    largest = max((host.total() for host in hosts.values()), default=0)
+    hosts = _grouped({name: size for name, size in subjects.items() if not _is_local(name)}, 0)
     foreign = _grouped({name: size for name, size in objects.items() if name not in subjects}, 0)
+    largest = max((host.total() for host in hosts.values()), default=0)
     spaces = Counter[str]()
     for root, host in hosts.items():
-        total = host.total()
-        if total < _OWN_HOST_SHARE * largest:
+        least = (_STRAY_SHARE if host.total() == largest else _OWN_SHARE) * largest
+        if host.total() < least:
             continue
-        steps = [
-            step
-            for step in _grouped(host, depth=1).values()
-            if step.total() >= _STRAY_SHARE * total
-        ]
-        is_shared = foreign[root].total() >= _SHARED_HOST_SHARE * total or _redirects(root)
-        for part in steps if steps and (is_shared or len(steps) == 1) else [host]:
-            spaces[_common_prefix(part)] += part.total()
+        steps = [step for step in _grouped(host, 1).values() if step.total() >= least]
+        is_shared = foreign[root].total() >= _SHARED_HOST_SHARE * host.total()
+        is_split = (
+            _redirects(root) or len(steps) == 1 or (is_shared and 0 < len(steps) < _MANY_SIBLINGS)
+        )
+        for part in steps if is_split else [host]:
+            spaces[_widened(_common_prefix(part), foreign[root])] += part.total()
     return tuple(sorted(spaces, key=lambda space: (-spaces[space], space)))
+
+
+def is_outside(namespace: str, size: int, spaces: tuple[str, ...]) -> bool:
+    """Whether to point into a namespace, which has `size` such resources, is to link.
+
+    The few resources just above a URI space are the dataset itself, its scheme or its site.
+    """
+    if "://" not in namespace or _is_local(namespace) or namespace.startswith(spaces):
+        return False
+    return size >= _FEW_RESOURCES or not any(space.startswith(namespace) for space in spaces)
 
 
 def link_targets(objects: Mapping[str, int]) -> dict[str, str]:
@@ -77,9 +93,13 @@ def link_targets(objects: Mapping[str, int]) -> dict[str, str]:
     return {name: _follow(name, folded, sizes) for name in objects}
 
 
-def is_within(namespace: str, spaces: Collection[str]) -> bool:
-    """Relative IRIs in a local file are the dataset's own, wherever the rest lie."""
-    return namespace.startswith((*spaces, LOCAL_BASE)) or f"{namespace}/" in spaces
+def _widened(space: str, foreign: Iterable[str]) -> str:
+    """`/resource/film/` to `/resource/`, if the data also points to actors, writers and so on."""
+    parent = _parent(space)
+    if not parent or parent == _root(space) or _redirects(_root(space)):
+        return space
+    siblings = sum(_parent(name) == parent for name in foreign)
+    return parent if siblings >= _SIBLING_COLLECTIONS else space
 
 
 def _follow(name: str, folded: Mapping[str, str], sizes: Mapping[str, int]) -> str:
@@ -104,15 +124,11 @@ def _grouped(sizes: Mapping[str, int], depth: int) -> defaultdict[str, Counter[s
 
 def _common_prefix(sizes: Counter[str]) -> str:
     """Of all but the strays."""
-    names: Iterable[str] = sizes
-    left_out, spare = 0, _STRAY_SHARE * sizes.total()
     ascending = sorted(sizes, key=lambda name: (sizes[name], name))
-    for index, name in enumerate(ascending):
-        left_out += sizes[name]
-        if left_out > spare:
-            names = ascending[index:]
-            break
-    prefix = commonprefix(list(names))  # noqa: RUF071
+    strays = bisect(
+        list(accumulate(map(sizes.__getitem__, ascending))), _STRAY_SHARE * sizes.total()
+    )
+    prefix = commonprefix(ascending[strays:])  # noqa: RUF071
     return prefix if prefix in sizes else _whole_segments(prefix)
 
 
@@ -130,3 +146,7 @@ def _root(name: str) -> str:
 
 def _redirects(root: str) -> bool:
     return root.partition("//")[2].rstrip("/") in _REDIRECTING_HOSTS
+
+
+def _is_local(name: str) -> bool:
+    return name.startswith(LOCAL_SPACES)

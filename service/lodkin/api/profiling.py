@@ -1,0 +1,78 @@
+"""VoID for one dump or endpoint."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+import pyoxigraph as ox
+from msgspec.structs import replace
+
+from lodkin.crawl.examine import examine
+from lodkin.errors import UsageError
+from lodkin.publish.standalone import void_document
+from lodkin.settings import Settings
+from lodkin.values.base import Progress, no_progress
+from lodkin.values.description import Description, Text
+
+if TYPE_CHECKING:
+    import rdflib
+
+logger = logging.getLogger(__name__)
+
+
+class Options(TypedDict, total=False):
+    iri: str | None
+    title: str | None
+    licenses: Iterable[str] | str
+    dump_urls: Iterable[str] | str
+    progress: Progress
+
+
+def profile(
+    source: str | Path, settings: Settings | None = None, **options: Unpack[Options]
+) -> "rdflib.Graph":
+    """The VoID description of a dump or an endpoint, as a graph. See `profile_turtle`."""
+    import rdflib
+
+    return rdflib.Graph().parse(data=profile_turtle(source, settings, **options), format="turtle")
+
+
+def profile_turtle(
+    source: str | Path,
+    settings: Settings | None = None,
+    *,
+    iri: str | None = None,
+    title: str | None = None,
+    licenses: Iterable[str] | str = (),
+    dump_urls: Iterable[str] | str = (),
+    progress: Progress = no_progress,
+) -> bytes:
+    """The VoID description of a file, a folder of parts, a URL or an endpoint, in Turtle.
+
+    What the keywords say replaces what the data says of itself. A licence is an IRI or a name.
+    """
+    licences = tuple(licence.strip() for licence in _each(licenses))
+    dumps = tuple(_checked(url, "The dump URL") for url in _each(dump_urls))
+    iri = iri and _checked(iri, "The dataset's IRI")
+    [dataset] = examine(source, settings or Settings(), data=True, progress=progress)
+    found: Description = dataset.description
+    description = replace(
+        found,
+        iri=iri or found.iri,
+        titles=(Text(title),) if title else found.titles,
+        licences=licences or found.licences,
+        dumps=dumps or found.dumps,
+    )
+    return void_document(replace(dataset, description=description))
+
+
+def _each(values: Iterable[str] | str) -> Iterable[str]:
+    return [values] if isinstance(values, str) else values
+
+
+def _checked(iri: str, role: str) -> str:
+    try:
+        return ox.NamedNode(iri.strip()).value
+    except ValueError as error:
+        raise UsageError(f"{role} {iri!r} is not an absolute IRI: {error}") from error
