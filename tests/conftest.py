@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 LOOPBACK = Path(__file__).with_name("loopback")
@@ -56,6 +57,11 @@ def example_store(lodkin, tmp_path_factory):
     """A store crawled from the bundled example. Copy it before changing it."""
     from lodkin.bundled import EXAMPLE
 
-    store = tmp_path_factory.mktemp("example") / "store"
-    lodkin("crawl", "--no-follow", "--store", store, EXAMPLE / "catalogue.ttl")
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:  # One crawl serves all workers.
+        folder = folder.parent
+    store = folder / "example-store"
+    with FileLock(folder / "example.lock"):
+        if not (store / "live").exists():
+            lodkin("crawl", "--no-follow", "--store", store, EXAMPLE / "catalogue.ttl")
     return store

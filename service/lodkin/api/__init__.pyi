@@ -5,6 +5,7 @@ from .crawling import crawl as crawl
 from .crawling import remove as remove
 from .crawling import status as status
 from .evaluation import evaluate as evaluate
+from .evaluation import plot_evaluation as plot_evaluation
 from .index import Index as Index
 from .index import open_index as open_index
 from .inspection import export as export

@@ -11,7 +11,7 @@ from lodkin.settings.publish import PublishSettings
 from lodkin.settings.ranking import RankingSettings
 from lodkin.settings.read import ReadSettings
 from lodkin.settings.serve import ServeSettings
-from lodkin.settings.topics import TopicSettings
+from lodkin.settings.topics import EvaluationSettings, TopicSettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +22,7 @@ class Settings(
     ReadSettings,
     TopicSettings,
     RankingSettings,
+    EvaluationSettings,
     CocoeSettings,
     PublishSettings,
     ServeSettings,

@@ -4,10 +4,10 @@ import gzip
 from collections.abc import Iterable
 
 import pyoxigraph as ox
-from backports import zstd
 
 from lodkin.store.examples import spell_out_endpoint
 from lodkin.store.snapshots import Snapshot
+from lodkin.zstd import zstd
 
 
 def write_statements(snapshot: Snapshot, statements: Iterable[str]) -> None:

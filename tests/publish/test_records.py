@@ -1,0 +1,126 @@
+from datetime import UTC, datetime
+
+import pyoxigraph as ox
+import pytest
+
+from lodkin.errors import Reason
+from lodkin.namespaces import PREFIXES
+from lodkin.publish.linksets import Targets
+from lodkin.publish.privacy import publishable
+from lodkin.publish.records import record_statements, void_statements
+from lodkin.publish.standalone import void_document
+from lodkin.publish.terms import nodes_of
+from lodkin.publish.turtle import triples
+from lodkin.publish.validation import violations
+from lodkin.values.dataset import Dataset
+from lodkin.values.description import DeclaredLinks, Description, Publisher, Text
+from lodkin.values.profile import Basis, Figure, OutgoingLinks, Partition, Problem, Profile
+from lodkin.values.record import Failure, Record, State
+
+BASE = "https://example.org/kin/"
+NOW = datetime(2027, 1, 2, tzinfo=UTC)
+TARGETS = Targets({"a", "b"}, {"http://b.example/": "b", "http://a.example/": "a"}.get)
+
+
+def counted(value):
+    return Figure(value, Basis.COUNTED)
+
+
+DESCRIPTION = Description(
+    iri="http://a.example/void#a",
+    titles=(Text("Rocks", "en"), Text("Gesteine", "de")),
+    licences=("https://creativecommons.org/publicdomain/zero/1.0/", "Terms: ask us"),
+    publishers=(Publisher(name="A survey"),),
+    links=(DeclaredLinks("http://b.example/void", triples=3, slug="b"),),
+    declared=Profile(
+        triples=Figure(90, Basis.DECLARED),
+        entities=Figure(7, Basis.DECLARED),
+        classes=(Partition("http://a.example/Gone"),),
+    ),
+)
+OBSERVED = Profile(
+    triples=counted(40),
+    class_count=counted(0),
+    properties=(Partition("http://a.example/odd name", counted(40)),),
+    languages=(Partition("en", counted(2)),),
+    labels={"http://a.example/odd name": "hidden label"},
+    uri_spaces=("http://a.example/hidden/",),
+    example_resources=("http://a.example/hidden/1",),
+    links=tuple(
+        OutgoingLinks(f"http://{host}.example/", "http://a.example/near", counted(5))
+        for host in ("a", "b", "hidden")
+    ),
+    problems=(Problem("a.nt, line 3", "cannot read 'hidden'"),),
+    problem_count=1,
+)
+
+
+def published(**fields):
+    record = Record(
+        slug="a",
+        dataset=Dataset(description=DESCRIPTION, observed=OBSERVED),
+        state=State.STALE,
+        failure=Failure(Reason.NOT_RDF, "it begins with 'hidden'"),
+        described_at=NOW,
+        visited_at=NOW,
+        observed_at=NOW,
+        **fields,
+    )
+    record = publishable(record)
+    statements = [
+        *record_statements(record, TARGETS.slugs),
+        *void_statements(nodes_of("a"), record, TARGETS),
+    ]
+    return list(triples(statements, BASE))
+
+
+def ask(found, pattern):
+    store = ox.Store()
+    store.extend(ox.Quad(*triple) for triple in found)
+    rows = store.query(f"SELECT * {{ {pattern} }}", base_iri=BASE, prefixes=PREFIXES)
+    return {tuple(term.value for term in row) for row in rows}
+
+
+def test_a_counted_figure_wins_and_the_declared_one_stays_a_measurement():
+    found = published()
+    assert ask(found, "<dataset/a> void:triples ?a ; void:entities ?b") == {("40", "7")}
+    assert ask(
+        found, "[] dqv:isMeasurementOf lk:Triples ; dqv:value ?a ; lk:isBest ?b ; lk:basis ?c"
+    ) == {("40", "true", PREFIXES["lk"] + "Counted"), ("90", "false", PREFIXES["lk"] + "Declared")}
+
+
+def test_unknown_is_absent_and_a_counted_zero_overrules_declared_partitions():
+    found = published()
+    assert ask(found, "<dataset/a> void:classes ?n") == {("0",)}
+    assert not ask(found, "<dataset/a> void:distinctSubjects|void:classPartition ?n")
+
+
+def test_links_lead_to_catalogued_datasets_or_namespaces_but_not_home():
+    found = published()
+    assert ask(found, "<dataset/a> lk:linksTo ?d") == {(BASE + "dataset/b",)}
+    assert ask(found, "[] void:objectsTarget/void:uriSpace ?s") == {("http://hidden.example/",)}
+    assert len(ask(found, "?set a void:Linkset")) == 3
+
+
+def test_a_shared_endpoint_keeps_its_figures_to_itself():
+    found = published(shared_endpoint=Dataset(observed=Profile(triples=counted(999))))
+    assert ask(found, "?d void:triples 999") == {(BASE + "dataset/a#endpoint",)}
+    assert not list(violations(found))
+
+
+def test_a_private_dataset_shows_its_counts_and_none_of_its_data():
+    assert sum("hidden" in str(triple) for triple in published()) == 6
+    found = published(private=True)
+    assert not [triple for triple in found if "hidden" in str(triple)]
+    assert ask(found, "<dataset/a> void:propertyPartition/void:triples ?n") == {("40",)}
+    assert not list(violations(found))
+
+
+@pytest.mark.parametrize("name", ["http://a.example/void#a", "http://a.example/a", None])
+def test_a_standalone_document_is_about_the_publishers_iri(name):
+    turtle = void_document(Dataset(description=Description(iri=name), observed=OBSERVED))
+    found = [quad.triple for quad in ox.parse(turtle, ox.RdfFormat.TURTLE)]
+    assert ask(found, "?d a void:Dataset ; void:triples 40") == {
+        (name or "http://local.invalid/dataset",)
+    }
+    assert not list(violations(found))
