@@ -26,7 +26,7 @@ Arrays = Mapping[str, np.ndarray]
 def fit_baselines(datasets: Sequence[Dataset], topics: TopicModel) -> dict[str, np.ndarray]:
     """The arrays of all four methods. Words come from the terms that the topics' variant takes."""
     profiles = [dataset.profile for dataset in datasets]
-    arrays = fit_tapioca(topics)
+    arrays = fit_tapioca(topics.shares, len(topics.topics))
     for source in ("words", "vocabularies"):
         bags = [_bag(source, profile, topics.header.variant) for profile in profiles]
         names = sorted({name for bag in bags for name in bag})
@@ -43,8 +43,8 @@ def fit_baselines(datasets: Sequence[Dataset], topics: TopicModel) -> dict[str, 
     return arrays
 
 
-def fit_tapioca(topics: TopicModel) -> dict[str, np.ndarray]:
-    return _method("tapioca", topics.shares.unit(), np.ones(len(topics.topics)))
+def fit_tapioca(shares: Rows, topics: int) -> dict[str, np.ndarray]:
+    return _method("tapioca", shares.unit(), np.ones(topics))
 
 
 def baseline_scores(name: str, arrays: Arrays, query: int | Dataset) -> np.ndarray:
@@ -64,11 +64,17 @@ def baseline_scores(name: str, arrays: Arrays, query: int | Dataset) -> np.ndarr
         name, "baseline_words"
     )
     rows = Rows.from_arrays(arrays, source)
-    columns, counts = _new_row(source, arrays, query) if isinstance(query, Dataset) else rows[query]
+    row = _new_row(source, arrays, query) if isinstance(query, Dataset) else rows[query]
+    return scores_of_row(name, arrays, row, len(rows))
+
+
+def scores_of_row(name: str, arrays: Arrays, query: Row, datasets: int) -> np.ndarray:
+    """Score a query that is given as its topic shares, word counts or vocabularies."""
+    columns, counts = query
     weights = counts * arrays[f"{name}_weights"][columns]
     most = np.linalg.norm(weights) if name in ("tapioca", "tfidf") else weights.sum()
     postings = Rows.from_arrays(arrays, f"{name}_postings")
-    return postings.combine(columns, weights / (most or 1), len(rows)).clip(0, 1)
+    return postings.combine(columns, weights / (most or 1), datasets).clip(0, 1)
 
 
 def _method(name: str, rows: Rows, weights: np.ndarray) -> dict[str, np.ndarray]:

@@ -9,7 +9,8 @@ from lodkin.settings.common import RunSettings
 from lodkin.settings.field import Positive, setting
 from lodkin.values.variant import Variant
 
-TopicCount = Annotated[int, Meta(ge=1, le=5000)]
+MAX_TOPICS = 5000
+TopicCount = Annotated[int, Meta(ge=1, le=MAX_TOPICS)]
 Engine = Literal["gibbs", "gensim"]
 Criterion = Literal["size", "coherence", "likelihood", "arun"]
 
@@ -17,7 +18,7 @@ Criterion = Literal["size", "coherence", "likelihood", "arun"]
 @dataclass(frozen=True, kw_only=True)
 class TopicSettings(RunSettings):
     topics: TopicCount | None = setting(
-        None, "How many topics to train, at most 5000; by default `topics_by` chooses."
+        None, f"How many topics to train, at most {MAX_TOPICS}; by default `topics_by` chooses."
     )
     topics_by: Criterion = setting(
         "size",
@@ -38,4 +39,11 @@ class TopicSettings(RunSettings):
         1_000_000,
         "Topics are trained on a sample of the datasets with at most this many words in all. "
         "Every dataset still gets its topics.",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluationSettings:
+    max_gold_queries: Positive = setting(
+        5000, "`evaluate` scores a sample of this many queries, if a gold standard has more."
     )

@@ -32,7 +32,7 @@ def train_online(corpus: Corpus, count: int, settings: TopicSettings, progress: 
             num_topics=count,
             id2word=dict(enumerate(corpus.words)),
             passes=settings.passes,
-            alpha="auto",
+            alpha="auto" if count > 1 else "symmetric",  # Its update divides by 0 for one topic.
             eta=BETA,
             eval_every=None,
             random_state=settings.seed % 2**32,

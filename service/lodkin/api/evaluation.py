@@ -1,0 +1,128 @@
+"""Scoring the rankings of a store against a gold standard."""
+
+import logging
+import random
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from lodkin.api.index import Index, open_index
+from lodkin.api.spreadsheets import read_rows
+from lodkin.errors import LodkinError, UsageError
+from lodkin.ranking.evaluation.gold import Gold
+from lodkin.ranking.evaluation.measures import Tally
+from lodkin.ranking.evaluation.table import Table
+from lodkin.settings import Settings
+from lodkin.settings.topics import MAX_TOPICS
+from lodkin.store.records import open_records
+from lodkin.values.base import Progress, no_progress
+from lodkin.values.evaluation import Evaluation, Trial
+from lodkin.values.kin import METHODS
+from lodkin.values.record import Record
+from lodkin.values.variant import Variant
+
+log = logging.getLogger(__name__)
+
+
+def evaluate(
+    gold: str | Path,
+    settings: Settings | None = None,
+    *,
+    methods: Sequence[str] = METHODS,
+    topics: Iterable[int] | None = None,
+    variants: Iterable[str] = (),
+    leave_one_out: bool = False,
+    progress: Progress = no_progress,
+) -> Evaluation:
+    """Score `methods` against a table of similar pairs, or of datasets with labels.
+
+    With `topics` or `variants`, Tapioca is also trained and scored for each combination of them;
+    empty `topics` stands for a range that suits the catalogue. With `leave_one_out`, each query
+    is ranked by a model that was made without it. What is published stays as it is.
+    """
+    settings = settings or Settings()
+    counts, tried = sorted(set(topics or ())), list(dict.fromkeys(map(Variant, variants)))
+    if unknown := sorted(set(methods) - set(METHODS)):
+        raise UsageError(f"{unknown[0]}: no such method; there are {', '.join(METHODS)}")
+    if not all(1 <= count <= MAX_TOPICS for count in counts):
+        raise UsageError(f"a number of topics must lie between 1 and {MAX_TOPICS}")
+    index = open_index(settings=settings)
+    standard = _read_gold(Path(gold), index, settings)
+    header = index.topics.header
+    settings = replace(settings, **{**header.settings, "variant": header.variant})  # type: ignore[arg-type]
+    with_trials = topics is not None or bool(tried)
+    records = _records(index, settings) if leave_one_out or with_trials else []
+
+    tallies = {method: Tally() for method in methods}
+    for done, (query, candidates, similar) in enumerate(standard if methods else (), 1):
+        scores = (
+            _scores_without(query, records, methods, settings)
+            if leave_one_out
+            else {method: index.scores(query, method) for method in methods}
+        )
+        for method, tally in tallies.items():
+            tally.add(scores[method][candidates], similar)
+        progress("Scoring the queries", done, len(standard.queries))
+
+    found: list[Trial] = []
+    if with_trials:
+        from lodkin.ranking.evaluation.trials import trials  # It loads Numba.
+
+        profiles = [record.dataset.profile for record in records]
+        for variant in tried or [settings.variant]:
+            varied = replace(settings, variant=variant)
+            found += trials(profiles, standard, counts, varied, leave_one_out, progress)
+    return Evaluation(
+        datasets=len(standard.datasets),
+        queries=len(standard.queries),
+        leave_one_out=leave_one_out,
+        methods={method: tally.quality() for method, tally in tallies.items()},
+        trials=tuple(found),
+    )
+
+
+def plot_evaluation(evaluation: Evaluation, file: str | Path) -> None:
+    """Draw an evaluation's trials over the number of topics, in the format of the file's ending."""
+    from lodkin.ranking.evaluation.plot import figure  # It loads Matplotlib.
+
+    figure(evaluation).savefig(file, dpi=120)
+
+
+def _read_gold(file: Path, index: Index, settings: Settings) -> Gold:
+    positions = {slug: position for position, slug in enumerate(index.slugs)}
+    gold = Table(
+        str(file), read_rows(file), lambda name: positions.get(index.find(name) or "")
+    ).gold()
+    if len(gold.queries) > settings.max_gold_queries:
+        log.info(
+            "%s: scoring a sample of max_gold_queries (%d) of its %d queries",
+            *(file, settings.max_gold_queries, len(gold.queries)),
+        )
+        sample = random.Random(settings.seed).sample(gold.queries, settings.max_gold_queries)
+        gold = replace(gold, queries=sorted(sample))
+    if not any(judged.similar.any() for judged in gold):
+        raise LodkinError(f"{file}: no two of its datasets that can be compared are similar")
+    return gold
+
+
+def _records(index: Index, settings: Settings) -> list[Record]:
+    with open_records(Path(settings.store)) as records:
+        by_slug = {record.slug: record for record in records}
+    if not all(slug in by_slug for slug in index.slugs):
+        raise LodkinError(f"{settings.store}: the records have changed; run `lodkin publish`")
+    return [by_slug[slug] for slug in index.slugs]
+
+
+def _scores_without(
+    query: int, records: list[Record], methods: Sequence[str], settings: Settings
+) -> dict[str, np.ndarray]:
+    """Make the model anew from the other datasets, and rank the query as a new one."""
+    from lodkin.api.modelling import build_model  # It loads Numba.
+
+    with tempfile.TemporaryDirectory() as folder:
+        model = build_model(records[:query] + records[query + 1 :], settings, Path(folder))
+        dataset = records[query].dataset
+        return {method: np.insert(model.scores(dataset, method), query, 0) for method in methods}

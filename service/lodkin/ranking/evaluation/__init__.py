@@ -1,0 +1,1 @@
+"""Rankings scored against a gold standard."""

@@ -1,0 +1,63 @@
+"""Tapioca trained with other variants and numbers of topics, and scored (sections 5.2 to 5.4)."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from lodkin.ranking.baselines import fit_tapioca, scores_of_row
+from lodkin.ranking.evaluation.gold import Gold
+from lodkin.ranking.evaluation.measures import Tally
+from lodkin.settings.topics import TopicSettings
+from lodkin.topics.choosing import arun, candidate_counts, coherence
+from lodkin.topics.corpus import Corpus, training_corpus
+from lodkin.topics.documents import Document, document
+from lodkin.topics.inference import topic_shares
+from lodkin.topics.training import train
+from lodkin.values.base import Progress
+from lodkin.values.evaluation import Trial
+from lodkin.values.profile import Profile
+from lodkin.values.topics import Topics
+
+
+def trials(
+    profiles: Sequence[Profile],
+    gold: Gold,
+    counts: Sequence[int],
+    settings: TopicSettings,
+    leave_one_out: bool,
+    progress: Progress,
+) -> Iterator[Trial]:
+    """A trial of the settings' variant for each count; with none, for a range that suits it."""
+    documents = [document(profile, settings.variant) for profile in profiles]
+    corpus = training_corpus(documents, settings.max_training_tokens)
+    # Only the gold standard's datasets need their topics.
+    judged = [bag if at in gold.datasets else {} for at, bag in enumerate(documents)]
+    counts = counts or candidate_counts(corpus)
+    for done, count in enumerate(counts):
+        trained = train(corpus, count, settings)
+        cosines = _cosines(trained.topics, corpus, judged, settings.seed)
+        tally = Tally()
+        for asked, (query, candidates, similar) in enumerate(gold, 1):
+            if leave_one_out:
+                others = documents[:query] + documents[query + 1 :]
+                rest = training_corpus(others, settings.max_training_tokens)
+                cosines = _cosines(train(rest, count, settings).topics, rest, judged, settings.seed)
+            tally.add(cosines(query)[candidates], similar)
+            steps = len(gold.queries)
+            progress(f"Trying {settings.variant}", done * steps + asked, len(counts) * steps)
+        yield Trial(
+            settings.variant,
+            count,
+            tally.quality(),
+            coherence(trained.topics, corpus),
+            trained.likelihood,
+            arun(trained.topics),
+        )
+
+
+def _cosines(
+    topics: Topics, corpus: Corpus, documents: Sequence[Document], seed: int
+) -> Callable[[int], np.ndarray]:
+    shares = topic_shares(topics, corpus.words, documents, seed)
+    arrays = fit_tapioca(shares, len(topics))
+    return lambda query: scores_of_row("tapioca", arrays, shares[query], len(shares))
