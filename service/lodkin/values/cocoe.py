@@ -63,7 +63,8 @@ class WalkSample(Value, frozen=True, kw_only=True):
     taxonomy: str | None = None
     walks: int
     paper_walks: int
-    #: By the paper's letter, or by a user's name. One that fewer than two walks define is absent.
+    #: By the paper's letter, or `complexity` for the headline's, or by a user's name. One that
+    #: fewer than two walks define is absent.
     measures: dict[str, Estimate]
 
 
@@ -86,6 +87,6 @@ class Cocoe(Value, frozen=True, kw_only=True):
     #: `specific-entropy`. A graph with no triples has none.
     headlines: dict[str, Estimate] = {}
     #: Each family's headline for every heuristic and then length, from which classes are made.
-    by_setting: dict[str, tuple[Estimate, ...]] = {}
+    by_setting: dict[str, tuple[Estimate | None, ...]] = {}
     samples: tuple[WalkSample, ...] = ()
     visits: tuple[Visits, ...] = ()

@@ -1,0 +1,128 @@
+"""The distinct triples of a dataset, or a sample of them, and the union of several datasets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from lodkin.cocoe.arrays import mix, number
+from lodkin.settings.cocoe import CocoeSettings
+from lodkin.values.keys import KIND_MASK, Keys, Kind, TripleKeys
+
+#: How many edges away the surroundings that name a blank node may reach.
+_BLANK_ROUNDS = 12
+
+
+@dataclass(frozen=True)
+class Triples(TripleKeys):
+    """Distinct triples, whose blank nodes have keys made from their surroundings."""
+
+    sampled: bool = False
+
+
+class Collector:
+    """Gathers batches of triples in at most twice the memory of `cocoe_max_triples` of them.
+
+    Past that many it keeps the subjects with the smallest hashes, each with all its triples
+    (but for the last), so that the sample does not depend on the order of the triples.
+    """
+
+    def __init__(self, settings: CocoeSettings) -> None:
+        self._limit = settings.cocoe_max_triples
+        self._batches = [np.empty((3, 0), np.uint64)]
+        self._held = 0
+        self._sampled = False
+
+    def add(self, batch: TripleKeys) -> None:
+        self._batches.append(np.stack([batch.subjects, batch.predicates, batch.objects]))
+        self._held += len(batch)
+        if self._held > 1.5 * self._limit:
+            self._compact()
+
+    def triples(self, *, sampled: bool = False) -> Triples:
+        """What was gathered. `sampled` says that the batches were only part of the dataset."""
+        self._compact()
+        subjects, predicates, objects = _name_blank_nodes(self._batches[0])
+        return Triples(subjects, predicates, objects, sampled or self._sampled)
+
+    def _compact(self) -> None:
+        table = np.concatenate(self._batches, axis=1)
+        self._batches.clear()
+        hashes = mix(*table)
+        kept = number(hashes)[1]
+        if len(kept) > self._limit:
+            half = np.uint64(32)
+            priorities = mix(table[0, kept]) >> half << half | hashes[kept] >> half
+            kept = kept[np.argpartition(priorities, self._limit)[: self._limit]]
+            self._sampled = True
+        self._batches.append(table.take(np.sort(kept), axis=1))
+        self._held = len(kept)
+
+
+def merge(members: Sequence[Triples], same_as: int, settings: CocoeSettings) -> Triples:
+    """The union of datasets, with their blank nodes kept apart.
+
+    Resources that the predicate with the key `same_as` joins become one node, and the triples
+    that joined them go.
+    """
+    table = np.concatenate([_apart(member, salt) for salt, member in enumerate(members)], axis=1)
+    is_link = (table[1] == np.uint64(same_as)) & (table[2] & KIND_MASK != Kind.LITERAL)
+    links, table = table[::2, is_link], table[:, ~is_link]
+    ids, firsts = number(links.ravel())
+    linked = links.ravel()[firsts]
+    pairs = coo_array((np.ones(links.shape[1]), ids.reshape(2, -1)), shape=(len(linked),) * 2)
+    groups = connected_components(pairs, directed=False)[1]
+    # Any IRI goes before a blank node, whose key depends on the order of the members.
+    order = np.argsort(linked & KIND_MASK, kind="stable")
+    names = linked[order[number(groups[order])[1]]][groups]
+    for column in table[::2]:
+        found = np.isin(column, linked)
+        column[found] = names[np.searchsorted(linked, column[found])]
+    collector = Collector(settings)
+    collector.add(TripleKeys(*table))
+    return collector.triples(sampled=any(member.sampled for member in members))
+
+
+def _apart(member: Triples, salt: int) -> Keys:
+    table = np.stack([member.subjects, member.predicates, member.objects])
+    blank = table & KIND_MASK == Kind.BLANK
+    table[blank] = _as_blank(mix(table[blank], np.array([salt], np.uint64)))
+    return table
+
+
+def _as_blank(hashes: Keys) -> Keys:
+    return hashes & ~np.uint64(KIND_MASK) | np.uint64(Kind.BLANK)
+
+
+def _name_blank_nodes(table: Keys) -> Keys:
+    """Replace blank nodes' keys, which come from labels or positions, by colour refinement.
+
+    Blank nodes that their surroundings do not tell apart stay distinct, in an arbitrary order.
+    """
+    blank = table & KIND_MASK == Kind.BLANK
+    if not blank.any():
+        return table
+    ids, firsts = number(table[blank])
+    touched = blank.any(axis=0)
+    around, is_blank = table[:, touched], blank[:, touched]
+    positions, rows = np.nonzero(is_blank)
+    roles = positions.astype(np.uint64)
+    colours = np.zeros(len(firsts), np.uint64)
+    distinct = 1
+    for _ in range(_BLANK_ROUNDS):
+        around[is_blank] = colours[ids]
+        np.add.at(colours, ids, mix(mix(*around)[rows], roles))
+        before, distinct = distinct, len(number(colours)[1])
+        if distinct in (before, len(colours)):
+            break
+    order = np.argsort(colours)
+    colours[order] = mix(colours[order], _places_in_runs(colours[order]))
+    table = table.copy()
+    table[blank] = _as_blank(colours)[ids]
+    return table
+
+
+def _places_in_runs(ordered: Keys) -> Keys:
+    return (np.arange(len(ordered)) - np.searchsorted(ordered, ordered)).astype(np.uint64)

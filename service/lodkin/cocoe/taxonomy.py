@@ -1,0 +1,142 @@
+"""Taxonomies of nodes, with the Wu-Palmer similarity and the entropy that rest on them."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, eye_array
+
+from lodkin.cocoe.arrays import NONE, Counts, Ids, Reals, group_rows, number
+
+Relation: TypeAlias = "csr_array[np.bool_]"
+#: A relation as kernels take it: row `i` is `columns[offsets[i]:offsets[i + 1]]`, ascending.
+Rows = tuple[Counts, Ids]
+
+
+def relation(
+    rows: NDArray[np.integer], columns: NDArray[np.integer], shape: tuple[int, int]
+) -> Relation:
+    return csr_array((np.ones(len(rows), bool), (rows, columns)), shape=shape)
+
+
+@dataclass(frozen=True)
+class Taxonomy:
+    """Nodes that are in the same specific clusters are of one kind, and are described once."""
+
+    #: Each node's kind, or `NONE` if it is in no cluster.
+    kinds: Ids
+    #: The clusters of each kind: the specific ones, the top ones, and all at or above the former.
+    specific: Rows
+    top: Rows
+    subsumers: Rows
+    #: For each of `subsumers`, the depth of the kind's shallowest specific cluster under it.
+    reaches: Ids
+    #: Each cluster's depth: 1 for a root, else one more than its deepest parent's.
+    depths: Ids
+
+    def similarity(self, one: Ids, other: Ids) -> Reals:
+        """The best Wu-Palmer similarity between the specific clusters of pairs of kinds.
+
+        It is 0 with no common subsumer, and for `NONE`.
+        """
+        return _wu_palmer(*self.subsumers, self.reaches, self.depths, one, other)
+
+    def entropies(self, offsets: Counts, nodes: Ids) -> tuple[Reals, Reals]:
+        """The entropy in bits of the top, and of the specific clusters of each set of nodes.
+
+        A node counts once for each of its clusters. A set with no cluster gives NaN.
+        """
+        kinds = self.kinds[nodes]
+        top, specific = (
+            _entropies(*level, len(self.depths), offsets, kinds)
+            for level in (self.top, self.specific)
+        )
+        return top, specific
+
+
+def taxonomy_of(memberships: Relation, parents: Relation) -> Taxonomy:
+    """Index a taxonomy, given each node's specific clusters and each cluster's parents.
+
+    The clusters must have no cycle.
+    """
+    entries = memberships.tocoo()
+    kinds, firsts = group_rows(memberships.shape[0], entries.row, entries.col)
+    specific = memberships[firsts]
+
+    depths = np.ones(parents.shape[0], np.int32)
+    lineage = climbed = eye_array(len(depths), dtype=bool, format="csr")
+    while (climbed := climbed @ parents).nnz:
+        lineage = lineage + climbed
+        depths += np.diff(climbed.indptr) > 0
+
+    entries = specific.tocoo()
+    above = lineage[entries.col].tocoo()
+    owners = entries.row[above.row]
+    pairs, firsts = number(owners.astype(np.int64) * len(depths) + above.col)
+    reaches = np.full(len(firsts), depths.max(initial=0), np.int32)
+    np.minimum.at(reaches, pairs, depths[entries.col[above.row]])
+    subsumers = relation(owners[firsts], above.col[firsts], specific.shape)
+    top = subsumers[:, np.flatnonzero(depths == 1)]
+    return Taxonomy(kinds, _rows(specific), _rows(top), _rows(subsumers), reaches, depths)
+
+
+def _rows(pairs: Relation) -> Rows:
+    pairs.sort_indices()
+    return pairs.indptr.astype(np.int64), pairs.indices.astype(np.int32)
+
+
+@numba.njit(cache=True)
+def _wu_palmer(
+    offsets: Counts, subsumers: Ids, reaches: Ids, depths: Ids, ones: Ids, others: Ids
+) -> Reals:
+    similarities = np.zeros(len(ones))
+    for pair in range(len(ones)):
+        few, many = ones[pair], others[pair]
+        if NONE in (few, many):
+            continue
+        if few == many:
+            similarities[pair] = 1.0
+            continue
+        if offsets[few + 1] - offsets[few] > offsets[many + 1] - offsets[many]:
+            few, many = many, few
+        for here in range(offsets[few], offsets[few + 1]):
+            # A binary search, since a hub can be in as many clusters as it has neighbours.
+            there, end = offsets[many], offsets[many + 1]
+            while end - there > 1:
+                middle = (there + end) // 2
+                there, end = (
+                    (middle, end) if subsumers[middle] <= subsumers[here] else (there, middle)
+                )
+            if subsumers[there] == subsumers[here]:
+                similarity = 2 * depths[subsumers[here]] / (reaches[here] + reaches[there])
+                similarities[pair] = max(similarities[pair], similarity)
+    return similarities
+
+
+@numba.njit(cache=True)
+def _entropies(
+    offsets: Counts, clusters: Ids, cluster_count: int, set_offsets: Counts, kinds: Ids
+) -> Reals:
+    entropies = np.zeros(len(set_offsets) - 1)
+    sizes = np.zeros(cluster_count, np.int32)
+    seen = np.empty(cluster_count, np.int32)
+    for index in range(len(entropies)):
+        total = distinct = 0
+        for kind in kinds[set_offsets[index] : set_offsets[index + 1]]:
+            if kind == NONE:
+                continue
+            for place in range(offsets[kind], offsets[kind + 1]):
+                cluster = clusters[place]
+                if not sizes[cluster]:
+                    seen[distinct] = cluster
+                    distinct += 1
+                sizes[cluster] += 1
+                total += 1
+        if not total:
+            entropies[index] = np.nan
+        for cluster in seen[:distinct]:
+            entropies[index] += sizes[cluster] / total * np.log2(total / sizes[cluster])
+            sizes[cluster] = 0
+    return entropies

@@ -1,0 +1,86 @@
+"""Heuristic quasi-random walks (the paper's section 3.3)."""
+
+from dataclasses import dataclass
+
+import numba
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+
+from lodkin.cocoe.arrays import Counts, Ids
+from lodkin.cocoe.graph import Graph
+
+
+@dataclass(frozen=True)
+class Walker:
+    """Each node's neighbours, the most preferred first, so that a step costs O(log degree)."""
+
+    offsets: Counts
+    neighbours: Ids
+    #: Ascending for each node, and equal where the preference is.
+    grades: Ids
+
+    def walks(self, count: int, length: int, random: np.random.Generator) -> Ids:
+        """Rows of `length + 1` nodes, each from a uniformly random start.
+
+        A step ranks the unvisited neighbours first, then by preference, then at random. It goes
+        down that list and takes rank r, counted from 1, with probability 1 / (r + 1); if it takes
+        none, any neighbour is as likely as another. A node with no neighbour repeats itself.
+        """
+        walks = np.empty((count, length + 1), np.int32)
+        walks[:, 0] = random.integers(len(self.offsets) - 1, size=count)
+        _walk(self.offsets, self.neighbours, self.grades, walks, random)
+        return walks
+
+
+def walker(graph: Graph, preferences: ArrayLike) -> Walker:
+    """A walker that prefers the edges of `graph.targets` with higher values, in single precision."""
+    bits = (np.float32(0) - np.broadcast_to(preferences, len(graph.targets))).astype(np.float32)
+    grades = bits.view(np.int32)
+    # As integers, negative floats run backwards.
+    grades[grades < 0] ^= 0x7FFFFFFF
+    # SciPy sorts each row by its column numbers, whatever they are, and moves the data along.
+    rows = csr_array(
+        (graph.targets.copy(), grades, graph.offsets.astype(np.int32)), (len(graph), 1)
+    )
+    rows.sort_indices()
+    return Walker(graph.offsets, rows.data, rows.indices)
+
+
+@numba.njit(cache=True)
+def _walk(
+    offsets: Counts, neighbours: Ids, grades: Ids, walks: Ids, random: np.random.Generator
+) -> None:
+    visited = np.zeros(len(offsets), np.bool_)
+    for walk in walks:
+        for step in range(1, len(walk)):
+            node = walk[step - 1]
+            visited[node] = True
+            row = slice(offsets[node], offsets[node + 1])
+            is_stuck = offsets[node] == offsets[node + 1]
+            walk[step] = node if is_stuck else _step(neighbours[row], grades[row], visited, random)
+        for node in walk:
+            visited[node] = False
+
+
+@numba.njit(cache=True)
+def _step(
+    neighbours: Ids, grades: Ids, visited: NDArray[np.bool_], random: np.random.Generator
+) -> np.int32:
+    # The first k ranks are all passed over with probability 1 / (k + 1).
+    passed = int(1 / (1 - random.random())) - 1
+    for is_visited in (False, True):
+        for place in range(len(neighbours) if passed < len(neighbours) else 0):
+            if visited[neighbours[place]] != is_visited:
+                continue
+            if passed:
+                passed -= 1
+                continue
+            first = np.searchsorted(grades, grades[place])
+            ties = np.searchsorted(grades, grades[place] + 1) - first
+            while True:
+                tied: np.int32 = neighbours[first + int(random.random() * ties)]
+                if visited[tied] == is_visited:
+                    return tied
+    anyone: np.int32 = neighbours[int(random.random() * len(neighbours))]
+    return anyone
