@@ -1,0 +1,181 @@
+"""CoCoE's measures as DQV measurements, with the classes and suitabilities that follow."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from msgspec.structs import asdict
+
+from lodkin.cocoe.classes import Classifier, merge_changes, merged_nodes
+from lodkin.publish import paths
+from lodkin.publish.terms import Nodes, concept, nodes_of, settings_used
+from lodkin.publish.turtle import Object, Term, describe, text
+from lodkin.values.cocoe import FAMILIES, Cocoe, Estimate, WalkSample
+from lodkin.values.verdicts import CocoeClass
+
+#: The metric of each of the paper's letters.
+LETTERS = {
+    "A": "lk:EnvelopeSize",
+    "B": "lk:EnvelopeComponents",
+    "C": "lk:EnvelopeComponentSize",
+    "D": "lk:WalkClustering",
+    "E": "lk:TaxonomyStartEndCoherence",
+    "F": "lk:TaxonomyProductCoherence",
+    "G": "lk:TaxonomyAverageCoherence",
+    "H": "lk:DistributionalStartEndCoherence",
+    "I": "lk:DistributionalProductCoherence",
+    "J": "lk:DistributionalAverageCoherence",
+    "K": "lk:WalkTopEntropy",
+    "L": "lk:WalkSpecificEntropy",
+    "M": "lk:EnvelopeTopEntropy",
+    "N": "lk:EnvelopeSpecificEntropy",
+}
+_LEVELS = {"↑": Term("lk:Higher"), "–": Term("lk:Middling"), "↓": Term("lk:Lower")}
+_PAPER_HEURISTICS = ("H1", "H2", "H3", "H4")
+
+
+def statements(
+    measured: Mapping[str, Cocoe],
+    kin: Mapping[str, Sequence[str]],
+    members: Mapping[str, Sequence[str]],
+) -> Iterator[tuple[str, str]]:
+    """Each measured dataset's slug and statements. `members` are those of each union."""
+    classifier = Classifier(measured)
+    overall = classifier.among_all()
+    for slug, cocoe in measured.items():
+        node = nodes_of(slug)
+        parts = list(measure_statements(node, cocoe))
+        if slug in overall:
+            parts += class_statements(node, "catalogue", overall[slug], ())
+        if among_kin := classifier.among(slug, kin.get(slug, ())):
+            found, others = among_kin
+            parts += class_statements(node, "kin", found, [nodes_of(each)("") for each in others])
+        if members.get(slug):
+            parts += merge_statements(slug, members[slug], measured, nodes_of)
+        yield slug, "".join(parts)
+
+
+def measure_statements(node: Nodes, cocoe: Cocoe) -> Iterator[str]:
+    statistics = cocoe.statistics
+    yield describe(node(""), "", {"lk:cocoeRun": node("cocoe")})
+    yield describe(
+        node("cocoe"),
+        "lk:CocoeRun",
+        {
+            "lk:fromSample": cocoe.sampled,
+            "lk:measuredTriples": statistics.triples,
+            "lk:setting": settings_used(asdict(cocoe.method)),
+        },
+    )
+    for name, estimate in cocoe.headlines.items():
+        yield _overall(node, name, "lk:" + name.title().replace("-", ""), estimate)
+    yield _overall(node, "nodes", "lk:NodeCount", statistics.nodes)
+    yield _overall(node, "edges", "lk:EdgeCount", statistics.edges)
+    yield _overall(node, "components", "lk:ComponentCount", statistics.components)
+    if statistics.nodes:
+        yield _overall(node, "edges-per-node", "lk:EdgesPerNode", statistics.edges_per_node)
+        yield _overall(node, "density", "lk:Density", statistics.density)
+        yield _overall(node, "vector-coverage", "lk:VectorCoverage", statistics.coverage)
+    if statistics.edges:
+        yield _overall(node, "diameter", "lk:Diameter", statistics.diameter)
+        yield _overall(node, "mean-path-length", "lk:MeanPathLength", statistics.mean_path)
+    for sample in cocoe.samples:
+        yield from _sample_statements(node, sample)
+
+
+def _sample_statements(node: Nodes, sample: WalkSample) -> Iterator[str]:
+    # The headline stands for `complexity`, and at radius 0, M and N are K and L.
+    left_out = ("complexity", "M", "N") if sample.radius == 0 else ("complexity",)
+    measures = {name: each for name, each in sample.measures.items() if name not in left_out}
+    if not measures:
+        return
+    heuristic = sample.heuristic
+    parts = (
+        heuristic.lower() if heuristic in _PAPER_HEURISTICS else paths.digest(heuristic),
+        f"l{sample.length}",
+        sample.radius is not None and f"r{sample.radius}",
+        sample.taxonomy,
+    )
+    stem = "-".join(["cocoe", *(part for part in parts if part)])
+    settings: dict[str, Object] = {
+        "lk:heuristic": heuristic,
+        "lk:walkLength": sample.length,
+        "lk:envelopeRadius": sample.radius,
+        "lk:taxonomy": sample.taxonomy,
+        "lk:walks": sample.walks,
+        "lk:paperWalks": sample.paper_walks,
+    }
+    yield describe(node(stem), "lk:WalkSample", settings)
+    for name, estimate in measures.items():
+        if name in LETTERS:
+            metric, suffix = LETTERS[name], name
+        else:
+            suffix = paths.digest(name)
+            metric = node(f"metric-{suffix}")
+            yield describe(metric, "dqv:Metric", {"rdfs:label": name})
+        yield _measurement(
+            node, f"{stem}-{suffix}", metric, estimate, {"lk:walkSample": node(stem)}
+        )
+
+
+def _overall(node: Nodes, fragment: str, metric: str, figure: Estimate | float) -> str:
+    return _measurement(node, fragment, metric, figure, {"prov:wasGeneratedBy": node("cocoe")})
+
+
+def _measurement(
+    node: Nodes, fragment: str, metric: str, figure: Estimate | float, origin: Mapping[str, Term]
+) -> str:
+    value, error = (figure.value, figure.error) if isinstance(figure, Estimate) else (figure, None)
+    said = {"dqv:isMeasurementOf": Term(metric), "dqv:value": value, "lk:standardError": error}
+    link = describe(node(""), "", {"dqv:hasQualityMeasurement": node(fragment)})
+    return link + describe(node(fragment), "dqv:QualityMeasurement", {**said, **origin})
+
+
+def class_statements(
+    node: Nodes, group: str, found: CocoeClass, others: Sequence[Term]
+) -> Iterator[str]:
+    """A class within the `catalogue`, the `kin` or those `compared`.
+
+    The dataset itself suits what its class suits, unless that class is only among its kin.
+    """
+    within = {"catalogue": "lk:WholeCatalogue", "kin": "lk:Kin", "compared": "lk:ComparedDatasets"}
+    subject, suits = node(f"class-{group}"), [concept(use) for use in found.suits]
+    levels = zip(FAMILIES, found.symbols, strict=True)
+    yield describe(
+        node(""), "", {"lk:cocoeClass": subject, "lk:suits": None if group == "kin" else suits}
+    )
+    yield describe(
+        subject,
+        "lk:CocoeClass",
+        {
+            "skos:notation": found.symbols,
+            "rdfs:comment": text(found.summary, "en"),
+            **{f"lk:{family}Level": _LEVELS[symbol] for family, symbol in levels},
+            "lk:suits": suits,
+            "lk:comparedWithin": Term(within[group]),
+            "lk:comparedWith": others,
+            "lk:comparedWithCount": found.compared_with,
+            "lk:involvesSample": found.involves_sample,
+        },
+    )
+
+
+def merge_statements(
+    union: str, members: Sequence[str], measured: Mapping[str, Cocoe], nodes: Callable[[str], Nodes]
+) -> Iterator[str]:
+    """What merging changed, for those of the union's `members` that are measured."""
+    node, results = nodes(union), {each: measured[each] for each in members if each in measured}
+    fewer = merged_nodes(measured[union], list(results.values()))
+    if fewer is not None and len(results) == len(members):
+        yield _overall(node, "merged-nodes", "lk:MergedNodeCount", fewer)
+    for member, change in merge_changes(measured[union], results).items():
+        subject = node(f"merge-{member}")
+        yield describe(node(""), "", {"lk:mergeChange": subject})
+        yield describe(
+            subject,
+            "lk:MergeChange",
+            {
+                "lk:mergedMember": nodes(member)(""),
+                **{f"lk:{family}Change": by for family, by in change.differences.items()},
+                "lk:involvesSample": change.involves_sample,
+                "rdfs:comment": text(change.summary, "en"),
+            },
+        )
