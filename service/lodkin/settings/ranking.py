@@ -1,8 +1,27 @@
 """Settings for ranking."""
 
 from dataclasses import dataclass
+from pathlib import Path
+
+from lodkin.settings.common import RunSettings
+from lodkin.settings.field import Count, Positive, setting
 
 
 @dataclass(frozen=True, kw_only=True)
-class RankingSettings:
-    pass
+class RankingSettings(RunSettings):
+    embeddings: bool = setting(True, "Whether the default ranking uses sentence embeddings.")
+    embedding_model: str = setting(
+        "Xenova/all-MiniLM-L6-v2",
+        "An ONNX sentence embedding model: its name on the Hugging Face hub, or a folder.",
+    )
+    embedding_cache: Path | None = setting(
+        None, "The folder of embedded texts; by default `embeddings` in the store."
+    )
+    published_kin: Count = setting(20, "How many similar datasets are published for each.")
+    published_targets: Count = setting(10, "How many link targets are published for each dataset.")
+    max_kin_candidates: Positive = setting(
+        12_000, "How many datasets each is compared with when publishing: the likeliest ones."
+    )
+    max_evidence_keys: Positive = setting(
+        20_000_000, "How many IRIs and names of all datasets are kept as evidence for links."
+    )

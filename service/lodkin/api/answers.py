@@ -1,0 +1,60 @@
+"""Similar datasets, link targets and candidate pairs as Turtle documents that stand alone."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from lodkin.api.index import Index
+from lodkin.errors import UsageError
+from lodkin.publish import kin, links, paths
+from lodkin.publish.turtle import Term, describe, document, iri, ours
+from lodkin.values.dataset import Dataset
+from lodkin.values.kin import Kin, Link, LinkAdvice, Pair, Target
+
+
+def kin_turtle(index: Index, answers: Iterable[tuple[int | Dataset, Sequence[Kin]]]) -> bytes:
+    """Each answer is a query with its kin."""
+    statements = []
+    for number, (query, found) in enumerate(answers, 1):
+        subject, introduction = _subject(index, query, number)
+        about_kin = kin.statements(subject, found, index.topics.header.digest)
+        statements += [introduction, about_kin, *_named(index, found)]
+    return document(statements, index.base_url)
+
+
+def advice_turtle(index: Index, query: int | Dataset, advice: LinkAdvice) -> bytes:
+    subject, introduction = _subject(index, query, 1)
+    statements = [
+        introduction,
+        *links.linkset_statements(subject, advice.existing),
+        links.statements(subject, advice.targets),
+        *_named(index, [*advice.existing, *advice.targets]),
+    ]
+    return document(statements, index.base_url)
+
+
+def pairs_turtle(index: Index, pairs: Iterable[Pair], predicate: str) -> bytes:
+    """A triple with `predicate`, which is an IRI, for each pair."""
+    if (term := iri(predicate)) is None:
+        raise UsageError(f"{predicate}: the predicate is not an absolute IRI")
+    return document(links.pair_statements(pairs, term), index.base_url)
+
+
+def _subject(index: Index, query: int | Dataset, number: int) -> tuple[Term, str]:
+    """What stands for a query, and the statements that say which dataset that is."""
+    if not isinstance(query, Dataset):
+        return ours(paths.dataset(index.slugs[query])), _indexed(index, index.slugs[query])
+    subject = ours(f"similar?query={number}")
+    return subject, _about(subject, query.description.iri, query.description.title)
+
+
+def _named(index: Index, results: Iterable[Kin | Link | Target]) -> Iterator[str]:
+    return (_indexed(index, result.slug) for result in results if result.slug)
+
+
+def _indexed(index: Index, slug: str) -> str:
+    path, position = paths.dataset(slug), index.position(slug)
+    name = index.model.iris[position]
+    return _about(ours(path), None if name == index.base_url + path else name, index.title(slug))
+
+
+def _about(subject: Term, name: str | None, title: str | None) -> str:
+    return describe(subject, "void:Dataset", {"owl:sameAs": iri(name), "dcterms:title": title})

@@ -1,0 +1,107 @@
+"""Queries from sources that are not in the index: dumps, VoID files, endpoints and graphs."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from lodkin.api.index import Index, open_index
+from lodkin.errors import LodkinError, SourceError
+from lodkin.settings import Settings
+from lodkin.values.base import Progress, no_progress
+from lodkin.values.dataset import Dataset
+from lodkin.values.kin import Kin, LinkAdvice
+
+if TYPE_CHECKING:
+    import rdflib
+
+
+def similar(
+    query: "str | Path | rdflib.Graph",
+    settings: Settings | None = None,
+    *,
+    limit: int = 10,
+    method: str = "fused",
+) -> list[Kin]:
+    """The datasets in the store that are most like an indexed one, or like any source."""
+    index = open_index(settings=settings)
+    return index.similar(one_query(index, query, settings, sketch=False), limit, method)
+
+
+def links(
+    query: "str | Path | rdflib.Graph", settings: Settings | None = None, *, limit: int = 10
+) -> LinkAdvice:
+    """The links that an indexed dataset or any source has, and the best targets for more."""
+    index = open_index(settings=settings)
+    return index.links(one_query(index, query, settings), limit)
+
+
+def describe(
+    source: "str | Path | rdflib.Graph",
+    settings: Settings | None = None,
+    *,
+    sketch: bool = True,
+    progress: Progress = no_progress,
+) -> list[Dataset]:
+    """The datasets that a source holds or describes, as queries for an `Index`.
+
+    Link evidence needs the `sketch`; similarity does not.
+    """
+    from lodkin.crawl.examine import examine
+
+    settings = settings or Settings()
+    if isinstance(source, str | Path):
+        return examine(source, settings, sketch=sketch, progress=progress)
+    with tempfile.TemporaryDirectory(prefix="lodkin-") as folder:
+        file = Path(folder, "graph")
+        source.serialize(file, "nquads" if source.context_aware else "nt", encoding="utf-8")
+        found = examine(file, settings, sketch=sketch, progress=progress)
+    # The name of our file is not the dataset's title.
+    return [
+        replace(each, description=replace(each.description, titles=()))
+        if each.description.title == file.name
+        else each
+        for each in found
+    ]
+
+
+def queries(
+    index: Index,
+    query: "str | Path | rdflib.Graph",
+    settings: Settings | None,
+    *,
+    sketch: bool,
+    progress: Progress = no_progress,
+) -> list[int] | list[Dataset]:
+    """The position of the indexed dataset with this name, or else the datasets of this source."""
+    if isinstance(query, str):
+        is_url = query.lower().startswith(("http://", "https://", "file:"))
+        is_source = query == "-" or is_url or os.path.lexists(query)
+        if index.find(query) or query.startswith(f"{index.base_url}dataset/"):
+            return [index.position(query)]
+        if not is_source:
+            raise LodkinError(f"{query}: no such file, nor such a dataset.{index.hint(query)}")
+    try:
+        return describe(query, settings, sketch=sketch, progress=progress)
+    except SourceError as error:
+        if isinstance(query, str) and is_url:
+            message = f"{error} (and no indexed dataset has this IRI).{index.hint(query)}"
+            raise SourceError(error.reason, message) from error
+        raise
+
+
+def one_query(
+    index: Index,
+    query: "str | Path | rdflib.Graph",
+    settings: Settings | None,
+    *,
+    sketch: bool = True,
+    progress: Progress = no_progress,
+) -> int | Dataset:
+    found = queries(index, query, settings, sketch=sketch, progress=progress)
+    if len(found) > 1:
+        name = query if isinstance(query, str | Path) else "The graph"
+        raise LodkinError(f"{name}: holds {len(found)} datasets, where one is wanted")
+    return found[0]

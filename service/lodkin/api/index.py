@@ -1,0 +1,232 @@
+"""Asking a snapshot for similar datasets, link targets and keyword matches."""
+
+import difflib
+import operator
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lodkin.api.model import Model
+from lodkin.errors import LodkinError, UsageError
+from lodkin.ranking.edges import edges_of
+from lodkin.ranking.fused import as_scores
+from lodkin.ranking.samples import Sampled
+from lodkin.ranking.spaces import normalised, spaces_of
+from lodkin.ranking.targets import VOTERS, LinkQuery
+from lodkin.ranking.vectors import best
+from lodkin.settings import Settings
+from lodkin.store.snapshots import Snapshot, open_snapshot
+from lodkin.values.dataset import Dataset
+from lodkin.values.kin import Kin, Link, LinkAdvice, Pair
+from lodkin.values.topics import TopicModel
+
+if TYPE_CHECKING:
+    import networkx as nx
+    from gensim.models import LdaModel
+
+    from lodkin.ranking.search import SearchIndex
+
+#: An indexed dataset's name or position, or any dataset.
+Query = str | int | Dataset
+
+_SUGGESTIONS = 3
+
+
+def open_index(store: str | Path | None = None, settings: Settings | None = None) -> "Index":
+    """The index that is live now in `store`, or else in the settings' store."""
+    settings = settings or Settings()
+    return Index(open_snapshot(Path(store or settings.store)), settings)
+
+
+class Index:
+    """One snapshot's datasets. It never changes, and threads may share it.
+
+    A dataset's name is its slug, our URI for it, or any IRI that its publisher gives it.
+    `api.describe` makes a query of a dump, a VoID file, an endpoint or an rdflib graph.
+    """
+
+    def __init__(self, snapshot: Snapshot, settings: Settings | None = None) -> None:
+        self.base_url = snapshot.manifest.base_url
+        self.model = Model(snapshot.model_folder, settings or Settings(), self.base_url)
+
+    @property
+    def slugs(self) -> list[str]:
+        """By position."""
+        return self.model.slugs
+
+    @property
+    def topics(self) -> TopicModel:
+        return self.model.topics
+
+    def find(self, name: str) -> str | None:
+        """The slug of the dataset with this name."""
+        position = self._find(name)
+        return None if position is None else self.slugs[position]
+
+    def position(self, name: str) -> int:
+        """Raises `LodkinError`, with suggestions, if no dataset has this name."""
+        if (position := self._find(name)) is None:
+            raise LodkinError(f"{name}: no such dataset in the index.{self.hint(name)}")
+        return position
+
+    def suggest(self, name: str) -> list[str]:
+        """The slugs of datasets that a mistyped name may mean."""
+        last = name.rstrip("/#").rpartition("/")[2].lower()[:100]
+        found = [slug for slug, _ in self.search(last, _SUGGESTIONS)]
+        close = difflib.get_close_matches(last, self.slugs, _SUGGESTIONS, 0.75)
+        return list(dict.fromkeys(close + found))[:_SUGGESTIONS]
+
+    def hint(self, name: str) -> str:
+        """`suggest` as a sentence to put after a message."""
+        return f" Did you mean {' or '.join(close)}?" if (close := self.suggest(name)) else ""
+
+    def title(self, name: str) -> str:
+        return self.model.titles[self.position(name)]
+
+    def similar(
+        self, query: Query, limit: int = 10, method: str = "fused", *, reasons: bool = True
+    ) -> list[Kin]:
+        """The most similar datasets, best first. One that is asked for by name is not its own kin.
+
+        The list is empty if the method finds nothing in the query to go by.
+        """
+        query = self._resolved(query)
+        positions, scores = self.nearest(query, limit, method)
+        return self.model.as_kin(positions, scores, self.model.vector(query) if reasons else None)
+
+    def nearest(
+        self, query: Query, limit: int, method: str = "fused"
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """`similar` as two arrays: positions and scores."""
+        query = self._resolved(query)
+        products = self.model.products(query, method)
+        positions = best(products, _checked(limit) + 1 if products.any() else 0)
+        if isinstance(query, int):
+            positions = positions[positions != query]
+        return positions[:limit], as_scores(products[positions[:limit]])
+
+    def scores(self, query: Query, method: str = "fused") -> np.ndarray:
+        """The score of every dataset, by position."""
+        return self.model.scores(self._resolved(query), method)
+
+    def score(self, first: str, second: str) -> float | None:
+        """The default score of two datasets, as it is published; `None` if either is unknown."""
+        one, other = self._find(first), self._find(second)
+        if one is None or other is None:
+            return None
+        vectors = self.model.fused.vectors
+        product = vectors.dot_some(vectors[one], np.array([other]))
+        return 1.0 if one == other else float(as_scores(product)[0])
+
+    def links(self, query: Query, limit: int = 10) -> LinkAdvice:
+        """The links that a dataset has, most first, and the best targets for more."""
+        asked = self._link_query(self._resolved(query), _checked(limit))
+        existing = [
+            Link(*self._names_of(edge.target), edge.predicate, edge.triples)
+            for edge in sorted(asked.edges, key=lambda edge: -(edge.triples or 0))
+            if edge.target != asked.own
+        ]
+        return LinkAdvice(tuple(existing), tuple(islice(self.model.advice(asked), limit)))
+
+    def pairs(self, query: Query, *targets: str) -> Iterator[Pair]:
+        """The query's resources that have a namesake in each of `targets`, rarest name first."""
+        query = self._resolved(query)
+        sampled = self.model.sketches[query] if isinstance(query, int) else Sampled.of(query.sketch)
+        positions = [self.position(target) for target in targets]
+        if overlap := self.model.overlap(sampled, self._own(query)):
+            for position in positions:
+                for resource, candidate, name, weight in overlap.namesakes(position):
+                    yield Pair(resource, candidate, name, round(weight, 4), self.slugs[position])
+
+    def search(self, text: str, limit: int | None = None) -> list[tuple[str, float]]:
+        """The slugs and scores of the datasets that have all the words, best first."""
+        scores = self._search.scores(text)
+        found = best(scores, int(np.count_nonzero(scores)))[:limit]
+        return [(self.slugs[at], round(float(scores[at]), 4)) for at in found.tolist()]
+
+    def positions(self) -> np.ndarray:
+        """For each dataset, a point in the unit square, near those of its kin."""
+        return self.model.arrays["places"]
+
+    def link_graph(self) -> "nx.DiGraph[str]":
+        """The links that exist. A node is a slug or, outside the index, a namespace or an IRI.
+
+        Nodes have `iri`, `title` and `indexed`; edges `predicates`, `vote` and perhaps `triples`.
+        """
+        import networkx as nx
+
+        graph, names = self.model.link_graph.to_networkx(), {}
+        for node, data in graph.nodes(data=True):
+            slug, iri, title = self.model.names_of(node)
+            data.update(iri=iri, title=title, indexed=slug is not None)
+            names[node] = slug or iri
+        return nx.relabel_nodes(graph, names)
+
+    def to_gensim(self) -> "LdaModel":
+        """The topic model."""
+        from lodkin.topics.online import to_gensim
+
+        return to_gensim(self.topics)
+
+    def _find(self, name: str) -> int | None:
+        positions = self.model.positions
+        if name in positions:
+            return positions[name]
+        name = name.strip().removeprefix("<").removesuffix(">")
+        if name.startswith(stem := f"{self.base_url}dataset/"):
+            # A slug has no dot, so this also takes the address of a dataset's page.
+            return positions.get(name[len(stem) :].partition(".")[0])
+        return positions.get(name, self._loose_positions.get(_loosely(name)))
+
+    @cached_property
+    def _loose_positions(self) -> dict[str, int | None]:
+        """By IRI, whatever its scheme and last sign; `None` where that leaves a doubt."""
+        loose: dict[str, int | None] = {}
+        for name, position in self.model.positions.items():
+            if loose.setdefault(key := _loosely(name), position) != position:
+                loose[key] = None
+        return loose
+
+    def _resolved(self, query: Query) -> int | Dataset:
+        if isinstance(query, Dataset):
+            return query
+        return self.position(query) if isinstance(query, str) else operator.index(query)
+
+    def _own(self, query: int | Dataset) -> int | None:
+        """The query's position, or that of the indexed dataset with its IRI."""
+        if isinstance(query, int):
+            return query
+        return self.model.positions.get(query.description.iri or "")
+
+    def _link_query(self, query: int | Dataset, limit: int) -> LinkQuery:
+        model, vector = self.model, self.model.vector(query)
+        kin = best(model.fused.vectors.dot(vector), max(limit, VOTERS) + 1)
+        if isinstance(query, int):
+            return model.link_query(query, kin)
+        own = self._own(query)
+        edges = edges_of(query, model.positions.get, model.uri_spaces.owner)
+        overlap = model.overlap(Sampled.of(query.sketch), own)
+        return LinkQuery(own, vector, kin, edges, spaces_of(query), overlap)
+
+    def _names_of(self, target: int | str) -> tuple[str | None, str, str]:
+        return self.model.names_of(target) if isinstance(target, int) else (None, target, target)
+
+    @cached_property
+    def _search(self) -> "SearchIndex":
+        from lodkin.ranking.search import SearchIndex
+
+        return SearchIndex.from_arrays(self.model.arrays, len(self.slugs))
+
+
+def _loosely(name: str) -> str:
+    return normalised(name).rstrip("/#")
+
+
+def _checked(limit: int) -> int:
+    if limit < 0:
+        raise UsageError(f"limit: {limit} is below 0")
+    return limit

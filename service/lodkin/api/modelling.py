@@ -1,0 +1,181 @@
+"""From a catalogue's datasets to the arrays of its model."""
+
+import hashlib
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from lodkin.api.model import FORMAT, Model
+from lodkin.ranking.baselines import fit_baselines
+from lodkin.ranking.edges import edges_of
+from lodkin.ranking.linkgraph import LinkGraph
+from lodkin.ranking.samples import SketchIndex
+from lodkin.ranking.spaces import UriSpaces, spaces_of
+from lodkin.ranking.targets import VOTERS
+from lodkin.settings import Settings
+from lodkin.settings.ranking import RankingSettings
+from lodkin.settings.topics import TopicSettings
+from lodkin.store.arrays import save
+from lodkin.values.base import Progress, no_progress
+from lodkin.values.dataset import Dataset
+from lodkin.values.kin import Entry, ModelHeader, RankingProvenance
+from lodkin.values.rows import pack
+from lodkin.values.sketch import Sketch
+from lodkin.values.topics import TopicModel
+
+if TYPE_CHECKING:
+    from lodkin.store.embeddings import Embedder
+
+__all__ = ["Model", "build_model", "input_digest", "load_model"]
+
+logger = logging.getLogger(__name__)
+
+_SIGNALS = ("schema words", "descriptions", "terms", "topics", "neighbours")
+#: These settings leave the model as it is. The embedding model counts by its content.
+_INERT = ("workers", "embedding_cache", "embedding_model")
+
+
+def load_model(folder: Path) -> Model:
+    return Model(folder, Settings())
+
+
+def input_digest(entries: Iterable[Entry], settings: Settings) -> str:
+    """The digest of the model that `build_model` would make now."""
+    digest = _begun_digest(settings, _embedder(settings)[0])
+    for entry in entries:
+        digest.update(_content(entry))
+    return digest.hexdigest()
+
+
+def build_model(
+    entries: Iterable[Entry],
+    settings: Settings,
+    folder: Path,
+    progress: Progress = no_progress,
+    known_topics: TopicModel | None = None,
+) -> Model:
+    """Train topics, fit every ranking method, and save the arrays in `folder`.
+
+    `entries` are read once. `known_topics` are kept if the documents are still the same.
+    """
+    from lodkin.topics.fitting import fit_topics  # Numba, which reusing a model does without.
+
+    embedder, problem = _embedder(settings)
+    if problem and settings.embeddings:
+        logger.warning("Ranking without sentence embeddings: %s", problem)
+    digest = _begun_digest(settings, embedder)
+    datasets: list[Dataset] = []
+    slugs: list[tuple[str, ...]] = []
+
+    def sketches() -> Iterator[Sketch | None]:
+        for entry in entries:
+            digest.update(_content(entry))
+            datasets.append(replace(entry.dataset, sketch=None, cocoe=None))
+            slugs.append((entry.slug, *entry.former_slugs))
+            yield entry.dataset.sketch
+
+    save(folder, SketchIndex.of(sketches(), settings.max_evidence_keys).to_arrays())
+    save(folder, _names_and_links(slugs, datasets))
+    topics = fit_topics([each.profile for each in datasets], settings, progress, known_topics)
+    save(folder, topics.to_arrays() | fit_baselines(datasets, topics))
+    _save_ranking(folder, datasets, topics, embedder, settings, progress)
+    header = ModelHeader(
+        format=FORMAT,
+        digest=digest.hexdigest(),
+        provenance=RankingProvenance(
+            signals=(*_SIGNALS, "sentence embeddings" if embedder else "latent semantic analysis"),
+            embedding_model=embedder.name if embedder else None,
+            embedding_problem=problem,
+            approximate=len(datasets) > settings.max_kin_candidates,
+        ),
+        embedding_source=embedder.source if embedder else None,
+        embedding_fingerprint=embedder.fingerprint if embedder else None,
+        published_kin=settings.published_kin,
+        published_targets=settings.published_targets,
+    )
+    save(folder, {"header": pack(header)})
+    return Model(folder, settings)
+
+
+def _save_ranking(
+    folder: Path,
+    datasets: Sequence[Dataset],
+    topics: TopicModel,
+    embedder: "Embedder | None",
+    settings: Settings,
+    progress: Progress,
+) -> None:
+    from lodkin.ranking.encoding import fit_fused
+    from lodkin.ranking.fused import as_scores
+    from lodkin.ranking.layout import layout
+    from lodkin.ranking.neighbours import nearest
+    from lodkin.ranking.search import SearchIndex
+
+    save(folder, SearchIndex.of(datasets).to_arrays())
+    cache = Path(settings.embedding_cache or Path(settings.store, "embeddings"))
+    embed = embedder.cached(cache, settings.workers, progress) if embedder else None
+    fused, space = fit_fused(datasets, topics, embed, settings, progress)
+    # One more, since a dataset is among its own nearest.
+    count = max(settings.published_kin, VOTERS) + 1
+    kin, products = nearest(fused.vectors, count, settings, "Finding kin", progress)
+    places = layout(fused.fields, kin, as_scores(products), settings.seed)
+    found = {"nearest": kin, "products": products, "places": places}
+    save(folder, fused.to_arrays() | space.to_arrays() | found)
+
+
+def _names_and_links(
+    slugs: Sequence[tuple[str, ...]], datasets: Sequence[Dataset]
+) -> dict[str, np.ndarray]:
+    """`slugs` has each dataset's present slug, and then its former ones."""
+    descriptions = [dataset.description for dataset in datasets]
+    positions = {
+        name: position
+        for position, (own, described) in enumerate(zip(slugs, descriptions, strict=True))
+        for name in filter(None, (*own, described.iri, *described.aliases))
+    }
+    # Of several datasets in one URI space, the largest is taken to be the whole.
+    sizes = [triples.value if (triples := each.profile.triples) else 0 for each in datasets]
+    largest_first = sorted(range(len(datasets)), key=lambda position: -sizes[position])
+    spaces = [(space, at) for at in largest_first for space in spaces_of(datasets[at])]
+    owner = UriSpaces(spaces).owner
+    graph = LinkGraph.of([edges_of(dataset, positions.get, owner) for dataset in datasets])
+    return graph.to_arrays() | {
+        "slugs": pack([own[0] for own in slugs]),
+        "titles": pack(
+            [each.title or own[0] for each, own in zip(descriptions, slugs, strict=True)]
+        ),
+        "iris": pack([each.iri for each in descriptions]),
+        "positions": pack(positions),
+        "uri_spaces": pack(spaces),
+        "linkable": np.array([not dataset.profile.is_linkset for dataset in datasets], bool),
+    }
+
+
+def _embedder(settings: Settings) -> tuple["Embedder | None", str | None]:
+    """The embedding model, or else why there is none."""
+    if not settings.embeddings:
+        return None, "they are switched off"
+    from lodkin.store.embeddings import Embedder, NoModelError
+
+    try:
+        return Embedder(settings.embedding_model, download=True), None
+    except NoModelError as error:
+        return None, str(error)
+
+
+def _begun_digest(settings: Settings, embedder: "Embedder | None") -> "hashlib._Hash":
+    names = {field.name for group in (TopicSettings, RankingSettings) for field in fields(group)}
+    bearing = [(name, getattr(settings, name)) for name in sorted(names.difference(_INERT))]
+    model = embedder and (embedder.source, embedder.fingerprint)
+    return hashlib.sha256(repr([FORMAT, bearing, model]).encode())
+
+
+def _content(entry: Entry) -> bytes:
+    parts = entry.slug, entry.former_slugs, replace(entry.dataset, cocoe=None)
+    return msgspec.msgpack.encode(parts, order="deterministic")

@@ -1,0 +1,147 @@
+"""`lodkin similar`"""
+
+import logging
+import sys
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+import click
+import msgspec
+
+from lodkin import api
+from lodkin.cli.options import with_settings
+from lodkin.cli.output import print_table, print_tsv, printable, progress_bars, spreadsheet_text
+from lodkin.namespaces import split_iri
+from lodkin.settings import Settings
+from lodkin.settings.common import StoreSettings
+from lodkin.settings.net import NetSettings
+from lodkin.settings.read import ReadSettings
+from lodkin.values.dataset import Dataset
+from lodkin.values.kin import METHODS, Kin, Reasons
+
+if TYPE_CHECKING:
+    from lodkin.api.index import Index
+
+logger = logging.getLogger(__name__)
+
+#: Queries, each with what it is called in the output.
+Asked = Sequence[tuple[str, int | Dataset]]
+
+
+@click.command()
+@click.argument("names", metavar="QUERY...", nargs=-1, required=True)
+@click.option("--limit", type=click.IntRange(min=1), default=10, show_default=True, metavar="N")
+@click.option("--method", type=click.Choice(METHODS), default=METHODS[0], show_default=True)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "tsv", "json", "turtle"]),
+    default="table",
+    show_default=True,
+)
+@with_settings(StoreSettings, ReadSettings, NetSettings)
+def command(names: Sequence[str], limit: int, method: str, form: str, settings: Settings) -> None:
+    """List the datasets most like each QUERY, and say why.
+
+    A QUERY is an indexed dataset (its slug, its publisher's IRI or our URI), or a dump, VoID file
+    or endpoint, which is read but not stored.
+
+    \b
+    lodkin similar diseasome
+    lodkin similar my-dump.nt.gz --limit 50 --format tsv
+    """
+    from lodkin.api.asking import queries
+
+    index = api.open_index(settings=settings)
+    asked: list[tuple[str, int | Dataset]] = []
+    with progress_bars() as progress:
+        for name in names:
+            found = queries(index, name, settings, sketch=False, progress=progress)
+            asked += [(name if len(found) == 1 else _name_of(one, name), one) for one in found]
+    printer = {"table": _tables, "tsv": _tsv, "json": _json, "turtle": _turtle}[form]
+    printer(index, asked, limit, method)
+
+
+def _name_of(query: int | Dataset, source: str) -> str:
+    """For one of several datasets in a source."""
+    assert isinstance(query, Dataset)
+    return query.description.iri or query.description.title or source
+
+
+def _answers(index: "Index", asked: Asked, limit: int, method: str) -> Iterator[list[Kin]]:
+    for name, query in asked:
+        if not (kin := index.similar(query, limit, method)):
+            _warn_of_nothing(name, method)
+        yield kin
+
+
+def _warn_of_nothing(name: str, method: str) -> None:
+    logger.warning("%s: has nothing in common with any dataset by the method %s", name, method)
+
+
+def _tables(index: "Index", asked: Asked, limit: int, method: str) -> None:
+    for (name, _), kin in zip(asked, _answers(index, asked, limit, method), strict=True):
+        if len(asked) > 1:
+            click.echo(f"\n{printable(name)}")
+        rows = [
+            (str(each.rank), f"{each.score:.2f}", each.slug, each.title, _why(index, each.reasons))
+            for each in kin
+        ]
+        if rows:
+            print_table(("#", "score", "dataset", "title", "in common"), rows)
+
+
+def _why(index: "Index", reasons: Reasons) -> str:
+    parts = {
+        "words": ", ".join(reasons.words),
+        "related words": " ~ ".join(reasons.related),
+        "terms": ", ".join(split_iri(term.rstrip("/#"))[1] for term in reasons.terms),
+        "topics": ", ".join(f"“{index.topics.names[topic]}”" for topic in reasons.topics),
+    }
+    return "; ".join(f"{kind}: {listed}" for kind, listed in parts.items() if listed)
+
+
+def _tsv(index: "Index", asked: Asked, limit: int, method: str) -> None:
+    """There may be millions of rows, so each dataset's cells are made only once."""
+    model = index.model
+
+    @cache
+    def cells(position: int) -> tuple[str, str]:
+        title = spreadsheet_text(printable(model.titles[position]))
+        return f"\t{spreadsheet_text(printable(model.iris[position]))}\t", f"\t{title}\n"
+
+    spelled = cache("{:.4f}".format)
+    print_tsv(("query", "dataset", "score", "title"), [])
+    for name, query in asked:
+        positions, scores = index.nearest(query, limit, method)
+        if not len(positions):
+            _warn_of_nothing(name, method)
+        typed = printable(name)
+        rows = zip(map(cells, positions.tolist()), map(spelled, scores.tolist()), strict=True)
+        sys.stdout.write("".join([f"{typed}{iri}{score}{title}" for (iri, title), score in rows]))
+
+
+def _json(index: "Index", asked: Asked, limit: int, method: str) -> None:
+    def result(name: str, kin: Kin) -> dict[str, object]:
+        topics = [{"number": t, "name": index.topics.names[t]} for t in kin.reasons.topics]
+        return {
+            "query": name,
+            "dataset": kin.iri,
+            "score": kin.score,
+            "title": kin.title,
+            "slug": kin.slug,
+            "rank": kin.rank,
+            "reasons": msgspec.structs.asdict(kin.reasons) | {"topics": topics},
+        }
+
+    answers = zip(asked, _answers(index, asked, limit, method), strict=True)
+    results = [result(name, each) for (name, _), kin in answers for each in kin]
+    click.echo(msgspec.json.format(msgspec.json.encode(results)))
+
+
+def _turtle(index: "Index", asked: Asked, limit: int, method: str) -> None:
+    from lodkin.api.answers import kin_turtle
+
+    answers = zip(asked, _answers(index, asked, limit, method), strict=True)
+    click.echo(kin_turtle(index, [(query, kin) for (_, query), kin in answers]), nl=False)

@@ -1,0 +1,80 @@
+"""The links that a dataset has, and how much each speaks for its target."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from lodkin.namespaces import DCTERMS, FOAF, SCHEMA, SKOS, VOID
+from lodkin.ranking.spaces import normalised, spaces_of
+from lodkin.values.dataset import Dataset
+
+#: These lead to documents, pictures and schemes, not to resources that others could link to.
+_INCIDENTAL = (
+    *(FOAF + name for name in ("homepage", "page", "depiction", "img", "thumbnail", "mbox")),
+    *(DCTERMS + name for name in ("license", "rights")),
+    *(space + name for space in (SCHEMA, "http://schema.org/") for name in ("url", "image")),
+    SKOS + "inScheme",
+    VOID,
+)
+#: Links that were counted say half as much as declared ones when there are this many.
+_HALF_VOTE_TRIPLES = 10
+
+#: Gives the position of the indexed dataset that an IRI names, or that a namespace lies in.
+Locate = Callable[[str], int | None]
+
+
+class Edge(NamedTuple):
+    """A dataset's links of one predicate to one target."""
+
+    #: The position of an indexed dataset, or else a namespace or the IRI of a declared target.
+    target: int | str
+    predicate: str | None
+    triples: int | None
+    #: From 0 to 1, how much they recommend the target to others.
+    vote: float
+    #: The links for each entity, if they were counted. A publisher's word counts as enough.
+    density: float | None
+
+
+def edges_of(dataset: Dataset, named: Locate, owner: Locate) -> list[Edge]:
+    """Declared links, then counted ones; of the same target and predicate, the counted ones."""
+    edges: dict[tuple[int | str, str | None], Edge] = {}
+    for declared in dataset.description.links:
+        target = _first(named(declared.target), declared.target)
+        edges[target, declared.predicate] = Edge(
+            target, declared.predicate, declared.triples, 1, None
+        )
+    profile = dataset.profile
+    counts: dict[tuple[int | str, str], int] = {}
+    for links in profile.links:
+        key = _first(owner(links.namespace), links.namespace), links.predicate
+        counts[key] = counts.get(key, 0) + links.triples.value
+    size = profile.entities or profile.distinct_subjects
+    sites = {_site(space) for space in spaces_of(dataset)}
+    for (target, predicate), triples in counts.items():
+        vote = triples / (triples + _HALF_VOTE_TRIPLES)
+        if predicate.startswith(_INCIDENTAL) or _is_at_home(target, sites):
+            vote = 0
+        density = triples / max(size.value, 1) if size else None
+        edges[target, predicate] = Edge(target, predicate, triples, vote, density)
+    return list(edges.values())
+
+
+def _first(position: int | None, outside: str) -> int | str:
+    return outside if position is None else position
+
+
+def _site(iri: str) -> str:
+    return normalised(iri).partition("/")[0]
+
+
+def _is_at_home(target: int | str, sites: Iterable[str]) -> bool:
+    """Whether a namespace is on another host of the publisher, as its pages and pictures are.
+
+    >>> [_is_at_home(f"http://{host}/", ["data.a.org"]) for host in ("img.a.org", "a.org", "b.org")]
+    [True, True, False]
+    """
+    if isinstance(target, int):
+        return False
+    host = _site(target)
+    domains = [site.partition(".")[2] for site in sites if site != host and site.count(".") > 1]
+    return host in domains or host.partition(".")[2] in domains

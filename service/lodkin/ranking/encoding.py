@@ -1,0 +1,121 @@
+"""From datasets to the default ranking's vectors. Indexed and new datasets take the same steps."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from lodkin.ranking.fused import Fused, Lexicons
+from lodkin.ranking.lexicon import Lexicon
+from lodkin.ranking.meaning import Embed, Space, fit_space, parts_of
+from lodkin.ranking.traits import Traits, stem, stemmed, traits_of
+from lodkin.ranking.vectors import Vector, Vectors, best, on_grid, stacked
+from lodkin.settings.ranking import RankingSettings
+from lodkin.values.base import Progress, no_progress
+from lodkin.values.dataset import Dataset
+from lodkin.values.rows import Row
+from lodkin.values.strings import Strings
+from lodkin.values.topics import TopicModel
+
+#: The parts' shares of a score.
+_FIELD, _MEANING, _PARTICULARS = 0.55, 0.3, 0.15
+#: The shares of words, terms, namespaces and topics in the particulars.
+_BLOCKS = (0.6, 0.15, 0.15, 0.1)
+
+_NEIGHBOURS = 20
+#: A neighbour pulls a field by its likeness beyond this, so that strangers do not.
+_STRANGER = 0.1
+_PULL = 1.5
+#: Near-copies share one vote, or a publisher's series would pull all fields around it.
+_NEAR_COPY = 0.6
+
+
+def fit_fused(
+    datasets: Sequence[Dataset],
+    topics: TopicModel,
+    embed: Embed | None,
+    settings: RankingSettings,
+    progress: Progress = no_progress,
+) -> tuple[Fused, Space]:
+    """`topics` has a row of shares for each dataset. With no `embed`, words alone give meaning."""
+    from lodkin.ranking.neighbours import nearest  # SciPy, which a query does without.
+
+    traits = [traits_of(dataset) for dataset in datasets]
+    lexicons = _lexicons(traits)
+    words = stacked([lexicons.words.row(stemmed(each.words)) for each in traits])
+    spellings = list(lexicons.spellings)
+    space, parts = fit_space(traits, words, lexicons.words, spellings, embed, settings.seed)
+    width = parts.shape[2]
+    dense = np.empty((len(traits), 2 * width), np.float32)
+    meanings, particulars = dense[:, :width], []
+    for at, each in enumerate(traits):
+        meanings[at] = _meaning(space, each, parts[at])
+        particulars.append(_particulars(lexicons, each, words[at], topics.shares[at]))
+    rows = stacked(particulars)
+    del traits, parts, particulars
+    postings = rows.transposed(lexicons.starts[-1] + len(topics.names))
+    direct = Vectors(meanings, rows, postings)
+    neighbours, products = nearest(direct, _NEIGHBOURS, settings, "Finding fields", progress)
+    copies = np.maximum((products > _NEAR_COPY * (1 - _FIELD)).sum(axis=1), 1)
+    fused = Fused(lexicons, Vectors(dense, rows, postings), copies)
+    for at, meaning in enumerate(meanings):
+        dense[at, width:] = _field(fused, meaning, neighbours[at], products[at])
+    return fused, space
+
+
+def encode(
+    fused: Fused, space: Space, dataset: Dataset, shares: Row, embed: Embed | None
+) -> Vector:
+    """The vector of any dataset, with its topic `shares`. Nothing is trained or changed."""
+    traits, lexicon = traits_of(dataset), fused.lexicons.words
+    words = stacked([lexicon.row(stemmed(traits.words))])
+    parts = parts_of([traits], words, lexicon, space.word_vectors, embed)
+    meaning = _meaning(space, traits, parts[0])
+    particulars = _particulars(fused.lexicons, traits, words[0], shares)
+    products = fused.vectors.dot(Vector(meaning, *particulars))
+    neighbours = best(products, _NEIGHBOURS)
+    field = _field(fused, meaning, neighbours, products[neighbours])
+    return Vector(np.concatenate([meaning, field]), *particulars)
+
+
+def _lexicons(traits: Sequence[Traits]) -> Lexicons:
+    words = Lexicon.of(stemmed(each.words) for each in traits)
+    users = Counter(word for each in traits for word in each.words)
+    commonest = {stem(word): word for word in sorted(users, key=lambda word: (users[word], word))}
+    return Lexicons(
+        words=words,
+        terms=Lexicon.of(each.terms for each in traits),
+        namespaces=Lexicon.of(each.namespaces for each in traits),
+        spellings=Strings.of(commonest[name] for name in words.names),
+    )
+
+
+def _meaning(space: Space, traits: Traits, parts: np.ndarray) -> np.ndarray:
+    return on_grid(math.sqrt(_MEANING) * space.meaning(traits, parts))
+
+
+def _particulars(lexicons: Lexicons, traits: Traits, words: Row, shares: Row) -> Row:
+    """The blocks that a dataset has share the weight of those that it lacks."""
+    order = np.argsort(shares[0])
+    blocks = (
+        words,
+        lexicons.terms.row(dict.fromkeys(traits.terms, 1)),
+        lexicons.namespaces.row(dict.fromkeys(traits.namespaces, 1)),
+        (shares[0][order], shares[1][order] / (np.linalg.norm(shares[1]) or 1)),
+    )
+    present = [bool(traits.words), bool(traits.terms), bool(traits.namespaces), len(order) > 0]
+    scales = np.sqrt(np.multiply(_BLOCKS, _PARTICULARS / (np.dot(_BLOCKS, present) or 1)))
+    columns = [block[0] + start for block, start in zip(blocks, lexicons.starts, strict=True)]
+    weights = [block[1] * scale for block, scale in zip(blocks, scales, strict=True)]
+    return np.concatenate(columns).astype(np.int32), on_grid(np.concatenate(weights))
+
+
+def _field(
+    fused: Fused, meaning: np.ndarray, neighbours: np.ndarray, products: np.ndarray
+) -> np.ndarray:
+    """As long, for its share, as the meaning: a dataset that says little stays near nobody."""
+    pulls = _PULL * np.maximum(products / (1 - _FIELD) - _STRANGER, 0) / fused.copies[neighbours]
+    field = meaning + pulls @ fused.vectors.dense[neighbours, : len(meaning)]
+    stretch = np.linalg.norm(meaning) / (np.linalg.norm(field) or 1)
+    return on_grid(math.sqrt(_FIELD / _MEANING) * stretch * field)

@@ -1,0 +1,84 @@
+"""Every dataset's nearest, in time and memory that grow in step with the catalogue."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lodkin.ranking.vectors import Vectors, best
+from lodkin.settings.ranking import RankingSettings
+from lodkin.values.base import Progress
+
+_CELL_DATASETS = 128
+_BLOCK_DATASETS = 512
+#: Centres are learnt from a sample of this many datasets a cell.
+_TRAINING_DATASETS = 32
+_TRAINING_ROUNDS = 6
+
+
+def nearest(
+    vectors: Vectors, count: int, settings: RankingSettings, stage: str, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each vector the positions and dot products of its `count` nearest, itself included.
+
+    With more than `max_kin_candidates` vectors they are clustered into small cells, and a cell's
+    members are compared with those of the cells that lie nearest to any of them. The products
+    are exact either way. Only one block of them is held at a time.
+    """
+    size, rows = len(vectors), vectors.rows
+    count = min(count, size)
+    sparse = csr_array((rows.weights, rows.columns, rows.offsets), (size, len(vectors.postings)))
+    positions, products = np.empty((size, count), np.int32), np.empty((size, count), np.float32)
+    done = 0
+    budget = max(settings.max_kin_candidates, count)
+    for members, candidates in _groups(vectors.dense, budget, settings.seed):
+        dense, columns = vectors.dense[candidates].T, sparse[candidates].T.tocsr()
+        for block in _blocks(members):
+            scores = vectors.dense[block] @ dense + (sparse[block] @ columns).toarray()
+            for member, row in zip(block, scores, strict=True):
+                chosen = best(row, count)
+                positions[member], products[member] = candidates[chosen], row[chosen]
+            done += len(block)
+            progress(stage, done, size)
+    return positions, products
+
+
+def _groups(dense: np.ndarray, budget: int, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Groups of datasets, each with at least `budget` ascending candidates, itself among them."""
+    everyone = np.arange(len(dense))
+    if len(dense) <= budget:
+        yield everyone, everyone
+        return
+    centres = _centres(dense, np.random.default_rng(seed))
+    cells = _assigned(dense, centres)
+    sizes = np.bincount(cells, minlength=len(centres))
+    members = np.split(np.argsort(cells, kind="stable"), sizes.cumsum()[:-1])
+    for cell in np.flatnonzero(sizes):
+        for block in _blocks(members[cell]):
+            nearness = dense[block] @ centres.T
+            # A cell is as wanted as by the member that misses least in it, against its own best.
+            wanted = (nearness - nearness.max(axis=1, keepdims=True)).max(axis=0)
+            order = np.argsort(-wanted, kind="stable")
+            order = order[: np.searchsorted(sizes[order].cumsum(), budget) + 1]
+            candidates = np.concatenate([members[other] for other in order])[:budget]
+            yield block, np.union1d(block, candidates)
+
+
+def _centres(dense: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Spherical k-means."""
+    count = len(dense) // _CELL_DATASETS + 1
+    sample = dense[random.permutation(len(dense))[: count * _TRAINING_DATASETS]]
+    centres = sample[:count]
+    for _ in range(_TRAINING_ROUNDS):
+        entries = _assigned(sample, centres), np.arange(len(sample))
+        sums = csr_array((np.ones(len(sample), np.float32), entries), (count, len(sample))) @ sample
+        centres = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6)
+    return centres
+
+
+def _assigned(dense: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    return np.concatenate([(block @ centres.T).argmax(axis=1) for block in _blocks(dense)])
+
+
+def _blocks(array: np.ndarray) -> Iterator[np.ndarray]:
+    return (array[at : at + _BLOCK_DATASETS] for at in range(0, len(array), _BLOCK_DATASETS))

@@ -1,0 +1,118 @@
+"""Similar datasets and link targets, as they are handed to people."""
+
+from typing import Protocol
+
+from lodkin.values.base import Value
+from lodkin.values.dataset import Dataset
+
+#: The ways to rank: ours, which is the default, and the four of the Tapioca paper.
+METHODS = ("fused", "tapioca", "tfidf", "vocabulary", "bm25")
+
+
+class Entry(Protocol):
+    """A dataset to be indexed, such as a crawl record."""
+
+    @property
+    def slug(self) -> str: ...
+    @property
+    def former_slugs(self) -> tuple[str, ...]: ...
+    @property
+    def dataset(self) -> Dataset: ...
+
+
+class Reasons(Value, frozen=True):
+    """What two datasets have in common, weightiest first."""
+
+    topics: tuple[int, ...] = ()
+    words: tuple[str, ...] = ()
+    #: The IRIs of classes and properties.
+    terms: tuple[str, ...] = ()
+    #: If they share no word: the word of the one and the word of the other that are nearest.
+    related: tuple[str, ...] = ()
+
+
+class Kin(Value, frozen=True):
+    slug: str
+    #: The publisher's IRI, or ours where it has none.
+    iri: str
+    title: str
+    score: float
+    rank: int
+    reasons: Reasons = Reasons()
+
+
+class Evidence(Value, frozen=True):
+    """How many IRIs and normalised names two datasets share."""
+
+    resources: int
+    names: int
+    #: Whether they were counted, or else estimated from samples.
+    exact: bool
+    #: The rarest of the shared names.
+    examples: tuple[str, ...] = ()
+
+
+class Target(Value, frozen=True):
+    """A dataset or a namespace to link to."""
+
+    #: `None` outside the index, where `iri` is a namespace or a declared link target.
+    slug: str | None
+    iri: str
+    title: str
+    score: float
+    rank: int
+    similarity: float | None = None
+    #: The predicate that kin use for it, and the slugs of the nearest of those kin.
+    predicate: str | None = None
+    linked_by: tuple[str, ...] = ()
+    #: Whether it links to the query already.
+    links_back: bool = False
+    evidence: Evidence | None = None
+
+
+class Link(Value, frozen=True):
+    """Links that exist, to a dataset or, with no slug, to something outside the index."""
+
+    slug: str | None
+    iri: str
+    title: str
+    predicate: str | None = None
+    triples: int | None = None
+
+
+class LinkAdvice(Value, frozen=True):
+    existing: tuple[Link, ...]
+    targets: tuple[Target, ...]
+
+
+class Pair(Value, frozen=True):
+    """Two resources that bear the same name, and so may be the same thing."""
+
+    resource: str
+    candidate: str
+    name: str
+    #: How rare the name is, from 0 to 1.
+    weight: float
+    #: The slug of the dataset that holds `candidate`.
+    target: str
+
+
+class RankingProvenance(Value, frozen=True):
+    signals: tuple[str, ...]
+    embedding_model: str | None = None
+    #: Why there are no embeddings.
+    embedding_problem: str | None = None
+    #: Whether the stored kin were sought among likely candidates, not among all datasets.
+    approximate: bool = False
+
+
+class ModelHeader(Value, frozen=True, kw_only=True):
+    format: int
+    #: Of all that went into the model.
+    digest: str
+    provenance: RankingProvenance
+    #: Where the embedding model was found, which is not to be published, and its content's digest.
+    embedding_source: str | None
+    embedding_fingerprint: str | None
+    published_kin: int
+    published_targets: int
