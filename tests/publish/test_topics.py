@@ -37,7 +37,7 @@ def test_a_dataset_leads_to_its_words_and_their_provenance(turtle):
     words = "SELECT ?word { ?_ lk:topicShare/lk:topic/lk:topicWord/lk:word ?word }"
     assert {word for (word,) in select(turtle, words)} == set(FIELDS[0])
     used = "SELECT ?used { ?_ lk:topic/skos:inScheme/prov:wasGeneratedBy/lk:setting ?used }"
-    assert {"topics=4", "variant=PL", "seed=0"} < {each for (each,) in select(turtle, used)}
+    assert {"topics=4", "variant=CPL", "seed=0"} < {each for (each,) in select(turtle, used)}
     prevalences = select(turtle, "SELECT ?share { ?_ lk:prevalence ?share }")
     assert [float(share) for (share,) in prevalences] == pytest.approx([0.25] * 4, abs=0.02)
 

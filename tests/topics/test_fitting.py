@@ -57,7 +57,7 @@ def test_inference_follows_the_exact_posterior():
     counts = Rows.of_bags([{"x": 6, "y": 1}, {"x": 1, "y": 2}, {"z": 3}], "xyz")
     topics = Topics(np.array([0.3, 0.8, 1.5]), 0.5, counts)
     phi = (counts.dense(3) + 0.5) / topics.denominators
-    alpha = topics.alpha
+    alpha = topics.alpha + inference.OPENNESS
     joint = (alpha * phi[0])[:, None] * (alpha + np.eye(3)) * phi[1]
     exact = (joint.sum(axis=0) + joint.sum(axis=1)) / 2 / joint.sum()
     found = [topic_shares(topics, "abc", [{"a": 1, "b": 1}], seed).dense(3) for seed in range(200)]

@@ -6,10 +6,13 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from lodkin.api.index import Index, open_index
+from lodkin.api.roster import Roster
 from lodkin.api.spreadsheets import read_rows
 from lodkin.errors import LodkinError, UsageError
 from lodkin.ranking.evaluation.gold import Gold
@@ -51,8 +54,7 @@ def evaluate(
         raise UsageError(f"a number of topics must lie between 1 and {MAX_TOPICS}")
     index = open_index(settings=settings)
     standard = _read_gold(Path(gold), index, settings)
-    header = index.topics.header
-    settings = replace(settings, **{**header.settings, "variant": header.variant})  # type: ignore[arg-type]
+    settings = _as_published(settings, index, embeddings="fused" in methods)
     with_trials = topics is not None or bool(tried)
     records = _records(index, settings) if leave_one_out or with_trials else []
 
@@ -108,12 +110,29 @@ def _read_gold(file: Path, index: Index, settings: Settings) -> Gold:
     return gold
 
 
+def _as_published(settings: Settings, index: Index, *, embeddings: bool) -> Settings:
+    """The settings that make the published model again."""
+    header, source = index.topics.header, index.model.header.embedding_source
+    used: dict[str, Any] = {**header.settings, "variant": header.variant}
+    return replace(
+        settings,
+        **used,
+        embeddings=embeddings and source is not None,
+        embedding_model=source or settings.embedding_model,
+    )
+
+
 def _records(index: Index, settings: Settings) -> list[Record]:
     with open_records(Path(settings.store)) as records:
-        by_slug = {record.slug: record for record in records}
+        by_slug = {record.slug: _without_sketch(record) for record in Roster(records)}
     if not all(slug in by_slug for slug in index.slugs):
         raise LodkinError(f"{settings.store}: the records have changed; run `lodkin publish`")
     return [by_slug[slug] for slug in index.slugs]
+
+
+def _without_sketch(record: Record) -> Record:
+    """Sketches are large, and serve links alone."""
+    return structs.replace(record, dataset=structs.replace(record.dataset, sketch=None))
 
 
 def _scores_without(

@@ -17,9 +17,9 @@ def read_rows(file: Path) -> list[list[str]]:
     content = file.read_bytes()
     try:
         if file.suffix.lower() in _WORKBOOKS:
-            book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-            rows = book.get_sheet_by_index(0).to_python(skip_empty_area=False)
-            return [list(map(_as_typed, row)) for row in rows]
+            book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+            sheet = book.get_sheet_by_index(0, load_merged_cells=False)
+            return [list(map(_as_typed, row)) for row in sheet.to_python(skip_empty_area=False)]
         text = charset_normalizer.from_bytes(content).best()
         if text is None:
             raise LodkinError(f"{file}: neither text nor a workbook ({', '.join(_WORKBOOKS)})")

@@ -25,7 +25,10 @@ def _counts(context: click.Context, option: click.Parameter, text: str | None) -
     if text is None:
         return None
     words = [] if text == "auto" else text.split(",")
-    return [click.INT.convert(word, option, context) for word in words]
+    try:
+        return [int(word) for word in words]
+    except ValueError:
+        raise click.BadParameter(f"{text} is neither `auto` nor a list such as 20,50") from None
 
 
 def _variants(context: click.Context, option: click.Parameter, text: str | None) -> list[str]:

@@ -26,7 +26,7 @@ class TopicSettings(RunSettings):
         "by `coherence`, by `likelihood` (P(w|T)) or by `arun`'s measure.",
     )
     variant: Variant = setting(
-        Variant.PL,
+        Variant.CPL,
         "What makes a dataset's document: classes (C), properties (P) or both, with unique words "
         "(U) or logarithmic counts (L). One of CU, PU, CPU, CL, PL and CPL.",
     )

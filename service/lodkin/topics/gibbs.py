@@ -75,7 +75,8 @@ class Chain:
         block = (self._cuts[share], self._cuts[share + 1], (share + turn) % len(self._randoms))
         sizes = self._sizes.copy()
         sweep(self.tokens, self._slots, sizes, self.alpha, self.beta, block, self._randoms[share])
-        return sizes - self._sizes
+        sizes -= self._sizes
+        return sizes
 
     def _document_topics(self) -> tuple[np.ndarray, np.ndarray]:
         """The topic and the count of each cell of the documents-by-topics table that is not 0."""
@@ -97,7 +98,7 @@ def _part_of(sizes: np.ndarray, parts: int) -> np.ndarray:
     >>> _part_of(np.array([1, 2, 3, 6]), 2).tolist()
     [0, 0, 0, 1]
     """
-    return (sizes.cumsum() - sizes) * parts // sizes.sum()
+    return np.asarray((sizes.cumsum() - sizes) * parts // sizes.sum())
 
 
 def _tokens(bags: Rows, parts: int, topics: np.ndarray) -> Tokens:

@@ -14,6 +14,9 @@ from lodkin.values.topics import TopicModel, Topics
 #: Tapioca keeps one sample, after 50 sweeps. A chain seldom leaves the mode that it finds
 #: first, so we run several, and average the second half of each.
 CHAINS, SWEEPS = 5, 20
+#: Added to each alpha. Where every dataset keeps to one topic, the learnt alpha nears 0, and
+#: would force a new dataset that spans two fields into one of them.
+OPENNESS = 0.1
 #: A topic with less than this part of the heaviest one's share is sampling noise.
 _NOISE = 0.01
 #: Documents times topics in one dense batch.
@@ -42,13 +45,13 @@ def topic_shares(
     """
     bags = Rows.of_bags(documents, words)
     counts = topics.word_topics
-    # Copies of mapped arrays, as Numba would compile anew for read-only ones.
+    # These are all copies, as Numba would compile anew for read-only mapped arrays.
     frozen = (
         counts.offsets.astype(np.uint64),
         counts.columns.astype(np.uint32),
         counts.weights / topics.denominators[counts.columns],
         topics.beta / topics.denominators,
-        topics.alpha.copy(),
+        topics.alpha + OPENNESS,
     )
     found = [(np.empty(0, int), np.empty(0, int), np.empty(0))]
     step = _BATCH_CELLS // max(len(topics), 1)

@@ -105,7 +105,7 @@ def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     >>> ranges(np.array([5, 0]), np.array([2, 3])).tolist()
     [5, 6, 0, 1, 2]
     """
-    return np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
+    return np.arange(int(sizes.sum())) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
 
 
 def pack(value: object) -> np.ndarray:

@@ -45,7 +45,7 @@ class Topics:
     @cached_property
     def denominators(self) -> np.ndarray:
         """A word's probability in a topic is its tokens there, plus beta, over this."""
-        return self.sizes + self.beta * len(self.word_topics)
+        return np.asarray(self.sizes + self.beta * len(self.word_topics))
 
     @cached_property
     def _topic_words(self) -> Rows:

@@ -130,7 +130,7 @@ class Table:
             if not any(given):
                 continue
             labels[dataset].update(filter(None, given))
-            publishers |= {dataset: row[column] for column in self._columns("publisher")}
+            publishers[dataset] = "".join(row[column] for column in self._columns("publisher"))
             if not any(row[column] == "candidate" for column in self._columns("role")):
                 queries.add(dataset)
         if unlabelled := {dataset for (dataset,) in rows.values()} - labels.keys():
