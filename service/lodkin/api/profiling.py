@@ -13,12 +13,15 @@ from lodkin.errors import UsageError
 from lodkin.publish.standalone import void_document
 from lodkin.settings import Settings
 from lodkin.values.base import Progress, no_progress
-from lodkin.values.description import Description, Text
+from lodkin.values.description import Text
+from lodkin.values.profile import Profile
 
 if TYPE_CHECKING:
     import rdflib
 
 logger = logging.getLogger(__name__)
+
+_SHOWN_PROBLEMS = 5
 
 
 class Options(TypedDict, total=False):
@@ -56,7 +59,8 @@ def profile_turtle(
     dumps = tuple(_checked(url, "The dump URL") for url in _each(dump_urls))
     iri = iri and _checked(iri, "The dataset's IRI")
     [dataset] = examine(source, settings or Settings(), data=True, progress=progress)
-    found: Description = dataset.description
+    _warn_if_partial(dataset.profile)
+    found = dataset.description
     description = replace(
         found,
         iri=iri or found.iri,
@@ -65,6 +69,14 @@ def profile_turtle(
         dumps=dumps or found.dumps,
     )
     return void_document(replace(dataset, description=description))
+
+
+def _warn_if_partial(found: Profile) -> None:
+    for problem in found.problems[:_SHOWN_PROBLEMS]:
+        logger.warning("%s: %s", problem.where, problem.message)
+    if count := found.problem_count:
+        problems = "1 problem" if count == 1 else f"{count:,} problems"
+        logger.warning("The profile is partial, after %s in reading.", problems)
 
 
 def _each(values: Iterable[str] | str) -> Iterable[str]:

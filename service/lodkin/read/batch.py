@@ -1,7 +1,9 @@
 """A batch of triples: their keys, and the text in which each term can be looked up."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 import msgspec
 import numba
@@ -16,6 +18,7 @@ Rows = NDArray[np.intp]
 
 SUBJECT, PREDICATE, OBJECT = range(3)
 
+_SMALL_BYTES = 1 << 20
 _QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 _unescape = msgspec.json.Decoder(str).decode  # Canonical N-Triples has only JSON's escapes.
 
@@ -54,6 +57,34 @@ class Batch:
         """Some triples, with no more text than they need."""
         text, spans = _gather(self.array, self.spans[rows])
         return Batch(text.tobytes() + PADDING, self.keys[rows], spans)
+
+
+def coalesce(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """Join small batches, such as those of an archive of many files, and drop empty ones."""
+    small: list[Batch] = []
+    size = 0
+    for batch in filter(len, batches):
+        if small and size + len(batch.text) > _SMALL_BYTES:
+            yield _joined(small)
+            small, size = [], 0
+        if len(batch.text) > _SMALL_BYTES:
+            yield batch
+        else:
+            small.append(batch)
+            size += len(batch.text)
+    if small:
+        yield _joined(small)
+
+
+def _joined(batches: list[Batch]) -> Batch:
+    offsets = accumulate((len(batch.text) for batch in batches), initial=0)
+    return Batch(
+        b"".join(batch.text for batch in batches),
+        np.concatenate([batch.keys for batch in batches]),
+        np.concatenate(
+            [batch.spans + offset for batch, offset in zip(batches, offsets, strict=False)]
+        ),
+    )
 
 
 def split_literal(term: str) -> tuple[str, str | None, str | None]:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 import pyoxigraph as ox
@@ -23,7 +24,16 @@ from lodkin.read.unpack import CHUNK_BYTES
 from lodkin.values.keys import Keys, Kind
 
 _NQUADS = ox.RdfFormat.N_QUADS
-_QUADS_AT_ONCE = 1000
+#: Quads are written in groups, so that a few very long ones do not overfill a batch.
+_GROUP_SIZE, _GROUPS_AT_ONCE = 16, 64
+
+
+class _Turtle(NamedTuple):
+    """Where a text that began as N-Quads goes on in Turtle."""
+
+    syntax: Syntax
+    start: int
+    line: int
 
 
 class DocumentReader:
@@ -59,8 +69,11 @@ class DocumentReader:
         """Write the next quads as N-Quads, and say whether more may come."""
         self._account.check_time(self._name)
         size = text.tell()
+        groups = (
+            islice(parser, _GROUP_SIZE) for _ in range(_GROUPS_AT_ONCE) if text.tell() < CHUNK_BYTES
+        )
         try:
-            ox.serialize(islice(parser, _QUADS_AT_ONCE), text, _NQUADS)
+            ox.serialize(chain.from_iterable(groups), text, _NQUADS)
         except PARSE_ERRORS as error:
             fault = document.fault(error)
             # Turtle resumes at the next statement. XML and JSON would resume with false triples.
@@ -72,31 +85,27 @@ class DocumentReader:
 
     def _read_lines(self, document: Document) -> Iterator[Batch]:
         limit = self._account.settings.max_line_bytes
-        blocks, lines_before = recut(document.chunks, _after_last_line, self._name, limit), 0
-        for block in blocks:
-            text = block + PADDING
+        texts = recut(document.chunks, _after_last_line, self._name, limit, PADDING)
+        for text in texts:
             keys, spans, odd, line_count = scan(np.frombuffer(text, np.uint8), False, self._salt)
-            here = replace(document, skipped_lines=lines_before)
-            quads, turtle = self._parse_odd_lines(here, block, odd)
-            plain = np.searchsorted(spans[:, SUBJECT, 0], turtle[1]) if turtle else len(keys)
+            quads, turtle = self._parse_odd_lines(document, text, odd)
+            plain = np.searchsorted(spans[:, SUBJECT, 0], turtle.start) if turtle else len(keys)
             yield self._batch(text, keys[:plain], spans[:plain])
             if quads:
-                yield self._of_written(ox.serialize(quads, format=_NQUADS) or b"")
+                yield self.of_quads(quads)
+            skipped = document.skipped_lines + (turtle.line if turtle else line_count)
+            document = replace(document, skipped_lines=skipped)
             if turtle:
-                syntax, start, line = turtle
-                rest = chain([block[start:]], blocks)
-                yield from self._read_parsed(
-                    replace(document, syntax=syntax, chunks=rest, skipped_lines=lines_before + line)
-                )
+                rest = (part.removesuffix(PADDING) for part in chain([text[turtle.start :]], texts))
+                yield from self._read_parsed(replace(document, syntax=turtle.syntax, chunks=rest))
                 return
-            lines_before += line_count
 
     def _parse_odd_lines(
-        self, document: Document, block: bytes, odd: Positions
-    ) -> tuple[list[ox.Quad], tuple[Syntax, int, int] | None]:
+        self, document: Document, text: bytes, odd: Positions
+    ) -> tuple[list[ox.Quad], _Turtle | None]:
         """The quads of the lines that the scanner left, up to any at which Turtle starts."""
         places = odd.tolist()
-        lines = [block[start:end].removeprefix(codecs.BOM_UTF8) for start, end, _ in places]
+        lines = [text[start:end].removeprefix(codecs.BOM_UTF8) for start, end, _ in places]
         if (quads := self._parse_if_tidy(b"\n".join(lines))) is not None:
             return quads, None
         quads = []
@@ -104,8 +113,8 @@ class DocumentReader:
             self._account.check_time(self._name)
             if (tidy := self._parse_if_tidy(line)) is not None:
                 quads += tidy
-            elif syntax := turtle_at(block[start : start + TRIAL_BYTES + 1], self._name):
-                return quads, (syntax, start, number)
+            elif syntax := turtle_at(text[start : start + TRIAL_BYTES + 1], self._name):
+                return quads, _Turtle(syntax, start, number)
             else:
                 quads += self._parse_leniently(document, line, number)
         return quads, None
@@ -145,6 +154,6 @@ class DocumentReader:
         return Batch(text, keys, spans)
 
 
-def _after_last_line(text: bytes) -> int:
+def _after_last_line(_: bytes, chunk: bytes) -> int:
     # A final carriage return may be half of a line end.
-    return text.rfind(b"\n") + 1 or text.rfind(b"\r", 0, -1) + 1
+    return chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1

@@ -109,7 +109,7 @@ def _as_utf8(member: Member) -> Chunks:
     head, chunks = peek(member.chunks)
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         chunks = _transcode(chunks, "utf-16", member.name)
-    elif (declared := _XML_ENCODING.match(head)) and declared[1].lower() != b"utf-8":
+    elif (declared := _XML_ENCODING.match(head)) and not declared[1].lower().startswith(b"utf"):
         chunks = _transcode(chunks, declared[1].decode(), member.name)
     head = next(chunks, b"").removeprefix(codecs.BOM_UTF8)
     return chain([_XML_DECLARATION.sub(b'<?xml version="1.0"?>', head)], chunks)

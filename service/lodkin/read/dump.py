@@ -11,7 +11,7 @@ import pyoxigraph as ox
 from msgspec.structs import replace
 
 from lodkin.errors import Reason, SourceError
-from lodkin.read.batch import Batch
+from lodkin.read.batch import Batch, coalesce
 from lodkin.read.batches import DocumentReader
 from lodkin.read.counts import Counting
 from lodkin.read.documents import documents
@@ -103,10 +103,11 @@ def _analyse(
         labels = Labels(counting.shapes, settings, spool)
         sketching = Sketching(counting.shapes, settings, spool) if sketch else None
         keeping = Keeping(counting.shapes, keep, spool) if keep else None
-        for batch in filter(len, batches):
+        collectors = [labels.add, *(one.add for one in (sketching, keeping) if one)]
+        for batch in coalesce(batches):
             shapes = counting.add(batch)
-            for collector in filter(None, (labels, sketching, keeping)):
-                collector.add(batch, shapes)
+            for collect in collectors:
+                collect(batch, shapes)
             if on_keys:
                 on_keys(TripleKeys(*batch.keys.T.copy()))
             if len(counting.shapes.all) > (limit := settings.max_partitions):

@@ -96,13 +96,15 @@ def _xml_steps(markup: bytes) -> NDArray[np.int64]:
     is_start, after = text[marks] == ord("<"), text[marks + 1]
     opens = is_start & ~np.isin(after, list(b"/!?"))
     closes = np.where(is_start, after, text[marks - 1]) == ord("/")
-    return opens.astype(np.int64) - closes
+    return np.where(closes, -1, opens)
 
 
-def _last_tag(text: bytes) -> int:
-    cut = max(text.rfind(b"<"), 0)
-    last = deque(_XML_OPAQUE.finditer(text), maxlen=1)
-    return last[0].start() if last and last[0].end() > cut else cut
+def _last_tag(before: bytes, chunk: bytes) -> int:
+    text = before + chunk
+    cut = text.rfind(b"<")
+    for last in deque(_XML_OPAQUE.finditer(text), maxlen=1):
+        cut = last.start() if last.end() > cut else cut
+    return max(cut - len(before), 0)
 
 
 class _Entities:

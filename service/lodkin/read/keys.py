@@ -4,7 +4,8 @@ Sketches store keys, so the function may never change, and no library's own hash
 is MurmurHash64A of the term in canonical N-Triples, with the term's kind in the lowest two bits.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import numba
 import numpy as np
@@ -16,6 +17,9 @@ Text = NDArray[np.uint8]
 
 #: Kernels read eight bytes at a time, so this follows every text.
 PADDING = b"\n" * 8
+
+#: In a kernel, `int` leaves an integer's type as it is, and mixed signs give floats.
+signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 _U = np.uint64
 _MULTIPLIER = _U(0xC6A4A7935BD1E995)
@@ -104,7 +108,7 @@ def _finish(state: np.uint64) -> np.uint64:
 @numba.njit(cache=True, forceinline=True)
 def byte_at(text: Text, position: int) -> int:
     # An unsigned index spares the check for one that counts from the end.
-    return np.int64(text[_U(position)])  # type: ignore[return-value]
+    return signed(text[_U(position)])
 
 
 @numba.njit(cache=True, forceinline=True)

@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lodkin.read.batch import Rows
+from lodkin.read.keys import signed
 from lodkin.values.keys import Keys
 
 Numbers = NDArray[np.int32]
@@ -56,7 +57,7 @@ def _number(keys: Keys, slots: Numbers, known: Keys, size: int, grow: bool) -> t
     firsts = np.empty(len(keys), np.intp)
     added, mask = 0, len(slots) - 1
     for row in range(len(keys)):
-        slot = np.int64(keys[row] >> np.uint64(2)) & mask
+        slot = signed(keys[row] >> np.uint64(2)) & mask
         while slots[slot] >= 0 and known[slots[slot]] != keys[row]:
             slot = (slot + 1) & mask
         if slots[slot] < 0 and grow:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lodkin.namespaces import XSD
-from lodkin.read.keys import PADDING, Text, byte_at, key_of, word_at
+from lodkin.read.keys import PADDING, Text, byte_at, key_of, signed, word_at
 from lodkin.values.keys import KIND_MASK, Keys
 
 Positions = NDArray[np.int32]
@@ -40,7 +40,6 @@ for _flag, _members in {
     _CLASSES[list(_members)] |= _flag
 _ALPHANUMERIC = _LOWER | _UPPER | _DIGIT
 
-# Without reference counting, which would cost more than the work of most of these functions.
 _inline = numba.njit(cache=True, forceinline=True)
 
 
@@ -67,7 +66,7 @@ def scan(text: Text, trusted: bool, salt: int) -> tuple[Keys, Positions, Positio
             else:
                 for term in range(3):
                     first, end = spans[triples, term, 0], spans[triples, term, 1]
-                    keys[triples, term] = _key(text, np.int64(first), np.int64(end), salt)
+                    keys[triples, term] = _key(text, signed(first), signed(end), salt)
                 triples += 1
         position = _line_end(text, position)
         is_crlf = byte_at(text, position) == ord("\r") and byte_at(text, position + 1) == ord("\n")
@@ -198,7 +197,7 @@ def _is_string(text: Text, end: int) -> bool:
 
 @_inline
 def _wide_character(text: Text, position: int) -> int:
-    """Pass a well-formed UTF-8 sequence, other than U+FFFE and U+FFFF, which are written escaped."""
+    """Pass a well-formed UTF-8 sequence, but not U+FFFE or U+FFFF, which are written escaped."""
     lead = byte_at(text, position)
     if not 0xC2 <= lead <= 0xF4:
         return _NO
@@ -231,7 +230,7 @@ def _next_special(text: Text, position: int, closer: int, lowest: int) -> int:
         )
         if marks:
             bytes_before = ((marks - _U(1)) & ~marks) >> _U(7) & _ONES
-            return position + np.int64(bytes_before * _ONES >> _U(56))  # type: ignore[return-value]
+            return position + signed(bytes_before * _ONES >> _U(56))
         position += 8
 
 

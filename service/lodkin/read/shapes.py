@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from lodkin.namespaces import RDF
 from lodkin.read.batch import OBJECT, PREDICATE, Batch, Rows, split_literal
-from lodkin.read.keys import Text, byte_at, murmur, pair_key, term_key
+from lodkin.read.keys import Text, byte_at, murmur, pair_key, signed, term_key
 from lodkin.read.namespaces import NONE, Namespaces
 from lodkin.read.numbering import Numbering, Numbers
 from lodkin.read.scanner import Positions
@@ -96,7 +96,7 @@ def _shape_keys(
         if is_typing[row]:
             detail = keys[row, OBJECT]
         elif kind == Kind.LITERAL.value:
-            suffix = end = np.int64(spans[row, OBJECT, 1])
+            suffix = end = signed(spans[row, OBJECT, 1])
             while byte_at(text, suffix - 1) != ord('"'):
                 suffix -= 1
             detail = murmur(text, suffix, end, 1)

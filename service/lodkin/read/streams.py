@@ -42,16 +42,20 @@ def peek(chunks: Chunks) -> tuple[bytes, Chunks]:
     return first, chain([first], chunks)
 
 
-def recut(chunks: Chunks, boundary: Callable[[bytes], int], name: str, limit: int) -> Chunks:
-    """Make chunks end where `boundary` says; it gives 0 for one that has no such place."""
+def recut(
+    chunks: Chunks, boundary: Callable[[bytes, bytes], int], name: str, limit: int, end: bytes = b""
+) -> Chunks:
+    """Cut the stream anew, and put `end` after each piece.
+
+    `boundary` is given what is left over and the next chunk, and gives a place in that chunk, or 0.
+    """
     rest = b""
     for chunk in chunks:
-        text = rest + chunk
-        cut = boundary(text)
-        if cut:
-            yield text[:cut]
-        rest = text[cut:]
+        if cut := boundary(rest, chunk):
+            yield b"".join((rest, memoryview(chunk)[:cut], end))
+            rest = b""
+        rest += chunk[cut:]
         if len(rest) > limit:
             raise ReadError(Reason.TOO_LARGE, name, f"a line exceeds max_line_bytes ({limit})")
     if rest:
-        yield rest
+        yield rest + end

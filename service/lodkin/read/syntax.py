@@ -130,15 +130,16 @@ def _is_turtle(text: bytes, name: str) -> bool:
 
 
 def _parses(text: bytes, syntax: Syntax) -> bool:
-    """Whether the start of `text` is faultless, and if that is all of it, complete."""
-    trial = text[:TRIAL_BYTES]
-    if len(text) > len(trial):
-        trial = trial[: trial.rfind(b"\n") + 1 or trial.rfind(b" ")]
+    """Whether the first lines of `text` are faultless, but for a statement that goes on."""
+    trial, goes_on = text, text.rstrip().endswith((b";", b",", b"[", b"{"))
+    if len(text) > TRIAL_BYTES:
+        cut = text.rfind(b"\n", 0, TRIAL_BYTES) + 1
+        trial, goes_on = text[: cut or TRIAL_BYTES], cut > 0
     try:
         for _ in ox.parse(trial, syntax.value, base_iri=LOCAL_BASE):
             pass
     except SyntaxError as error:
-        return len(text) > len(trial) and "Unexpected end" in error.msg
+        return goes_on and "Unexpected end" in error.msg
     return True
 
 

@@ -8,6 +8,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from lodkin.read.keys import signed
 from lodkin.read.numbering import Numbering, Numbers
 from lodkin.read.spool import Spool, Stored
 from lodkin.values.keys import Keys
@@ -68,12 +69,12 @@ def _deal(keys: Keys, groups: Numbers) -> tuple[Keys, Numbers, Counts]:
     shift = np.uint64(64 - _BUCKET_BITS)
     starts = np.zeros(_BUCKETS + 2, np.int64)
     for key in keys:
-        starts[np.int64(key >> shift) + 2] += 1
+        starts[signed(key >> shift) + 2] += 1
     for bucket in range(2, len(starts)):
         starts[bucket] += starts[bucket - 1]
     dealt_keys, dealt_groups = np.empty_like(keys), np.empty_like(groups)
     for row in range(len(keys)):
-        bucket = np.int64(keys[row] >> shift) + 1
+        bucket = signed(keys[row] >> shift) + 1
         dealt_keys[starts[bucket]], dealt_groups[starts[bucket]] = keys[row], groups[row]
         starts[bucket] += 1
     return dealt_keys, dealt_groups, starts[:-1]

@@ -13,16 +13,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO, Any
 
-from backports import zstd
 from isal import igzip, isal_zlib
 
 from lodkin.errors import Reason
 from lodkin.read.files import Account, DumpFile, ReadError
 from lodkin.read.streams import ChunkFile, Chunks, peek
+from lodkin.zstd import zstd
 
 #: The first chunk is what a syntax is told from; the others are long enough to work on in bulk.
 HEAD_BYTES = 1 << 18
 CHUNK_BYTES = 1 << 22
+#: A read that meets damage gives nothing, so what is packed is read in smaller pieces.
+_PIECE_BYTES = 1 << 16
 
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": igzip.open,
@@ -30,7 +32,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     rb"\xfd7zXZ\x00": lzma.open,
     rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": zstd.open,
 }
-_DAMAGE = (
+_DAMAGE: tuple[Any, ...] = (
     EOFError,
     OSError,
     UnicodeDecodeError,
@@ -86,7 +88,7 @@ def _chunks(stream: Any, name: str, layer: int, account: Account) -> Chunks:
     wanted, pieces, size = HEAD_BYTES, [], 0
     try:
         with _damage_of(name):
-            while piece := stream.read1(wanted - size):
+            while piece := stream.read1(min(wanted - size, _PIECE_BYTES if layer else wanted)):
                 account.bytes_read[layer] += len(piece)
                 account.check_size(name, layer)
                 account.check_time(name)
@@ -144,10 +146,14 @@ def _zip_members(stream: IO[bytes], name: str, layer: int, account: Account) -> 
 
 def _tar_members(chunks: Chunks, name: str, layer: int, account: Account) -> Iterator[Member]:
     stream = ChunkFile(chunks)
-    with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader) as archive:  # type: ignore[call-overload]
+    with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader) as archive:
         for entry in archive:
-            if entry.isfile() and not _is_litter(entry.name):
-                with account.going_on(), archive.extractfile(entry) as inner:
+            if (
+                entry.isfile()
+                and not _is_litter(entry.name)
+                and (inner := archive.extractfile(entry))
+            ):
+                with account.going_on(), inner:
                     yield from _unpack(inner, f"{name}/{entry.name}", layer, account)
     # The checksum of the compression around the archive comes last.
     for _ in chunks:
@@ -158,7 +164,7 @@ class _StrictHeader(tarfile.TarInfo):
     """tarfile takes a missing or damaged header for the archive's end, and says nothing."""
 
     @classmethod
-    def fromtarfile(cls, archive: tarfile.TarFile) -> Any:  # type: ignore[override]
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Any:
         try:
             return super().fromtarfile(archive)
         except tarfile.EOFHeaderError:  # type: ignore[attr-defined]

@@ -1,6 +1,9 @@
 """Settings for reading dumps."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
 
 from lodkin.settings.field import Positive, Seconds, setting
 
@@ -11,7 +14,7 @@ class ReadSettings:
         200_000_000_000, "The most that is read of one dataset's dumps, once unpacked."
     )
     max_read_seconds: Seconds = setting(7200.0, "The longest that one dataset's dumps are read.")
-    max_line_bytes: Positive = setting(
+    max_line_bytes: Annotated[int, Meta(ge=1, le=1 << 30)] = setting(
         64_000_000, "The longest line of N-Triples or N-Quads, and the longest text in RDF/XML."
     )
     max_json_ld_bytes: Positive = setting(

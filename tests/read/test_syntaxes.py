@@ -1,0 +1,192 @@
+"""Every syntax is read by its content, and what is not RDF is named."""
+
+import codecs
+import socket
+
+import pyoxigraph as ox
+import pytest
+
+from lodkin.errors import Reason, SourceError
+from lodkin.read.documents import read_quads
+from lodkin.read.keys import term_key
+from lodkin.read.sniff import sniff
+from lodkin.read.syntax import Syntax
+from lodkin.settings.read import ReadSettings
+from lodkin.values.profile import Basis, Figure
+from tests.read.dumps import EX, PREFIXES, RDF_ROOT, counts, lines
+
+GRAPH = PREFIXES + ':a a :Thing; :name "Zoë \\"Z\\"\\n"@en-GB, "x"^^xsd:string; :size 7; :to :b .'
+FORMATS = ["nt", "nq", "ttl", "trig", "n3", "rdf", "jsonld"]
+
+
+def written(extension):
+    triples = (quad.triple for quad in ox.parse(GRAPH, ox.RdfFormat.TURTLE))
+    return ox.serialize(triples, format=ox.RdfFormat.from_extension(extension))
+
+
+@pytest.mark.parametrize("name", ["data", "data.rdf", "data.nt"])
+@pytest.mark.parametrize("extension", FORMATS)
+def test_keys_depend_on_neither_syntax_nor_name(read, extension, name):
+    expected = {
+        tuple(term_key(str(term)) for term in quad.triple)
+        for quad in ox.parse(GRAPH, ox.RdfFormat.TURTLE)
+    }
+    assert read.keys(written(extension), name) == expected
+    assert len(list(read_quads(read.file(written(extension), name), ReadSettings()))) == 5
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: codecs.BOM_UTF8 + text.encode(),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: f"\n  \n{text.rstrip()}".encode(),
+    ],
+    ids=["bom", "utf-16", "crlf", "cr", "padded"],
+)
+@pytest.mark.parametrize("extension", ["nt", "ttl", "jsonld"])
+def test_files_as_editors_save_them(read, extension, save):
+    assert read.profile(save(written(extension).decode())) == read.profile(GRAPH)
+
+
+@pytest.mark.parametrize("encoding", ["ISO-8859-1", "windows-1252", "UTF-16", "Shift_JIS"])
+def test_rdf_xml_is_read_in_its_declared_encoding(read, encoding):
+    text = f"""<?xml version="1.0" encoding="{encoding}"?>
+        {RDF_ROOT}<rdf:Description rdf:about="{EX}a" ex:p="§"/></rdf:RDF>"""
+    assert read.keys(text.encode(encoding)) == read.keys(f'<{EX}a> <{EX}p> "§" .')
+
+
+@pytest.mark.parametrize(
+    ("content", "what"),
+    [
+        ("", "an empty file"),
+        ("<!DOCTYPE html><html><body>Not found</body></html>", "an HTML page"),
+        ("<html>\n<head><title>502</title>", "an HTML page"),
+        ("id,name\n1,Anna\n", "a table (CSV or TSV)"),
+        (f"?s\t?p\t?o\n<{EX}a>\t<{EX}b>\t<{EX}c>\n", "a table (CSV or TSV)"),
+        ("<rows><row>1</row></rows>", "plain XML"),
+        (RDF_ROOT.replace("rdf:RDF", "rss") + "<channel/></rss>", "plain XML"),
+        (
+            '<sparql xmlns="http://www.w3.org/2005/sparql-results#"><head/></sparql>',
+            "SPARQL results",
+        ),
+        ('{"head": {"vars": ["s"]}, "results": {"bindings": []}}', "SPARQL results"),
+        ('[{"id": 1}]', "plain JSON"),
+        ("Error: no such file", "plain text"),
+        ("%PDF-1.4\n\0\1\2", "binary data"),
+    ],
+)
+def test_what_is_not_rdf_is_named(read, content, what):
+    for attempt in (read, lambda *file: sniff(read.file(*file), ReadSettings())):
+        with pytest.raises(SourceError) as failure:
+            attempt(content, "data.ttl")
+        assert failure.value.reason is Reason.NOT_RDF
+        assert str(failure.value) == f"data.ttl: not RDF but {what}"
+
+
+def test_a_document_without_triples_is_no_dump(read):
+    with pytest.raises(SourceError, match="data: holds no triples"):
+        read(PREFIXES)
+
+
+def test_sniffing_tells_n3_from_trig(read):
+    assert sniff(read.file(PREFIXES + ":g { :a :p :b }", "x.n3"), ReadSettings()) is Syntax.TURTLE
+    assert sniff(read.file(PREFIXES + ":a = :b ."), ReadSettings()) is Syntax.N3
+
+
+@pytest.mark.parametrize(
+    ("name", "rest"),
+    [("data.nt", PREFIXES + ":a :p 1, 2 ."), ("data.ttl", f"<{EX}a> <{EX}p> 1;\n <{EX}p> <b> .")],
+)
+def test_turtle_that_starts_like_n_triples_is_read_whole(read, name, rest):
+    profile = read.profile(lines(8000) + rest.encode(), name)
+    assert profile.triples == Figure(8002, Basis.COUNTED)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        b'<x:s> <x:p> "caf\xe9" .',
+        b"<x:s> <x:p> <x:o> .<x:s> <x:p> <x:q> .",
+        b'<x:s> <x:p> "open .',
+        b"<x:s",
+        b"<x:s> <x:p> <x:o>",
+        b"Generated on Monday",
+    ],
+)
+@pytest.mark.parametrize("before", [1, 8000])
+def test_a_bad_line_costs_that_line(read, bad, before):
+    text = lines(before) + bad + b'\r\n<x:\\u0041> <x:p> "" .\n' + lines(3, before)
+    profile = read.profile(text, "data.nt")
+    assert profile.triples == Figure(before + 4, Basis.LOWER_BOUND)
+    assert [problem.where for problem in profile.problems] == [f"data.nt, line {before + 1}"]
+
+
+def test_problems_are_counted_beyond_those_listed(read):
+    profile = read.profile(lines(60) + b"oops\n" * 50, "data.nt")
+    assert (len(profile.problems), profile.problem_count) == (20, 50)
+
+
+def test_turtle_goes_on_after_a_bad_statement(read):
+    profile = read.profile(PREFIXES + ":a :p 1 .\n:b unknown:p 2 .\n:c :p 3 .")
+    assert profile.triples == Figure(2, Basis.LOWER_BOUND)
+    [problem] = profile.problems
+    assert (problem.where, "unknown:" in problem.message) == ("data, line 6", True)
+
+
+@pytest.mark.parametrize("name", ["data.nt", "data.ttl"])
+def test_untidy_iris_and_language_tags_are_counted(read, name):
+    text = f'<{EX}a#b#c> <{EX}p> <{EX}100%> .\n<{EX}a b> <{EX}p> "x"@en-x .\n'
+    text = PREFIXES * name.endswith("ttl") + text
+    assert read.profile(text, name).triples == Figure(2, Basis.COUNTED)
+
+
+def test_iris_with_line_ends_and_brackets_are_counted(read):
+    links = (
+        '<ex:p rdf:resource="x:a&#10;b"/><ex:p rdf:resource="x:a&gt;b"/><ex:p xml:lang="">c</ex:p>'
+    )
+    profile = read.profile(f"{RDF_ROOT}<rdf:Description>{links}</rdf:Description></rdf:RDF>")
+    assert profile.triples == Figure(3, Basis.COUNTED)
+    assert not profile.languages
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PREFIXES + ":a :p 1 .\n:b :p [ :q",
+        f'{RDF_ROOT}<ex:A rdf:about="x:a"><ex:p>&lt;br/></ex:p></ex:A>',
+        f'{RDF_ROOT}<ex:A rdf:about="x:a"/><ex:A rdf:ab',
+        '[{"@id": "x:a", "x:p": 1}, {"@id": "x:b", "x:p"',
+    ],
+)
+def test_a_document_that_stops_half_way_is_never_complete(read, text):
+    profile = read.profile(text)
+    assert profile.triples.basis is Basis.LOWER_BOUND
+    assert profile.problems
+
+
+def test_a_remote_context_is_not_fetched(read):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setblocking(False)
+        context = f"http://127.0.0.1:{listener.getsockname()[1]}/context"
+        with pytest.raises(SourceError, match="context is remote"):
+            read(f'{{"@context": "{context}", "@id": "x:a", "name": "A"}}')
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+
+
+def test_json_keys_outside_the_context_are_no_properties(read):
+    profile = read.profile(f'{{"@context": {{"p": "{EX}p"}}, "@id": "x:a", "p": 1, "note": 2}}')
+    assert counts(profile.properties) == {"p": 1}
+
+
+def test_triple_terms_are_objects(read):
+    text = "<x:a> <x:p> <<( <x:b> <x:q> %s )>> <x:g> .\n"
+    profile = read.profile(text % '")>>"' + text % '"b"' + text % '"\\u0062"')
+    assert (profile.triples.value, profile.distinct_objects.value) == (2, 2)
+
+
+def test_relative_iris_never_show_a_local_path(read):
+    assert counts(read.profile("<a> <p> <b> .").properties) == {"http://local.invalid/p": 1}
