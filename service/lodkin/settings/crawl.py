@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from msgspec import Meta, Struct
 
 from lodkin.settings.common import RunSettings
-from lodkin.settings.field import Positive, Share, setting
+from lodkin.settings.field import Positive, Seconds, Share, setting
 
 Slug = Annotated[str, Meta(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*\Z", max_length=80)]
 
@@ -60,6 +60,9 @@ class CrawlSettings(RunSettings):
     scheduler: str | None = setting(
         None, "The address of a Dask scheduler, whose workers then read the datasets."
     )
+    scheduler_timeout_seconds: Seconds = setting(
+        30.0, "How long to wait for the Dask scheduler and its first worker."
+    )
     parallel_hosts: Positive = setting(100, "How many hosts are crawled at once.")
     recheck_days: Annotated[float, Meta(ge=0)] = setting(
         6.0, "The age at which an endpoint's figures are fetched again."
@@ -79,3 +82,7 @@ class CrawlSettings(RunSettings):
     unions: tuple[UnionRule, ...] = setting(
         (), "Tables that declare datasets to be measured as one graph.", flag=False
     )
+
+    @property
+    def split_names(self) -> frozenset[str]:
+        return frozenset(name for rule in self.datasets if rule.split for name in rule.names)

@@ -5,11 +5,10 @@ A change is on disk once its transaction ends, and a reader sees all of it or no
 
 import hashlib
 import sqlite3
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import filelock
 import msgspec
@@ -17,18 +16,16 @@ from msgspec.structs import replace
 
 from lodkin.errors import LodkinError
 from lodkin.values.dataset import Dataset
-from lodkin.values.record import Record
+from lodkin.values.record import Record, State
 from lodkin.values.sketch import Sketch
 from lodkin.values.visit import Source, Target, Visit
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from lodkin.zstd import zstd
 
 T = TypeVar("T")
 
 FORMAT = 1
+#: The notes: when a crawl began that has not ended, and what the last one published.
+UNFINISHED, PUBLISHED = "unfinished", "published"
 _SCHEMA = f"""
 PRAGMA auto_vacuum = FULL;
 PRAGMA journal_mode = WAL;
@@ -41,7 +38,8 @@ CREATE TABLE results (id INTEGER PRIMARY KEY AUTOINCREMENT, data BLOB NOT NULL, 
 CREATE TABLE visits (target BLOB PRIMARY KEY, result INTEGER, visit BLOB NOT NULL);
 -- What is published about each dataset, but for the sketch of its result.
 CREATE TABLE records (
-    slug TEXT PRIMARY KEY, digest BLOB NOT NULL, result INTEGER, record BLOB NOT NULL
+    slug TEXT PRIMARY KEY, state TEXT NOT NULL, private INTEGER NOT NULL, result INTEGER,
+    digest BLOB NOT NULL, record BLOB NOT NULL
 );
 -- Everything that identifies a dataset: IRIs, former slugs, ids and locations.
 CREATE TABLE names (name TEXT PRIMARY KEY, slug TEXT NOT NULL) WITHOUT ROWID;
@@ -91,6 +89,14 @@ def open_records(store: Path, *, create: bool = False) -> Iterator["Records"]:
         raise LodkinError(f"{file}: {error}") from error
 
 
+class Marks(NamedTuple):
+    """What can be known of a record without unpacking it."""
+
+    state: State
+    private: bool
+    result: int | None
+
+
 class Records:
     """Iterates over every record in the order of slugs, without its sketch."""
 
@@ -120,10 +126,9 @@ class Records:
         return self.get(name) or self._one(Record, query, name)
 
     def sketch(self, slug: str) -> Sketch | None:
-        record = self.get(slug)
-        if record is None or record.private or record.dataset.observed is None:
-            return None
-        query = "SELECT sketch FROM records JOIN results ON result = id WHERE slug = ?"
+        query = """
+            SELECT sketch FROM records JOIN results ON result = id WHERE slug = ? AND NOT private
+        """
         return self._one(Sketch, query, slug)
 
     def digest(self) -> str:
@@ -136,15 +141,18 @@ class Records:
     def put(self, record: Record, result: int | None = None) -> None:
         """Replace a record whole; `result` is the number of what its figures come from."""
         lasting = msgspec.json.encode(replace(record, visited_at=None), order="deterministic")
-        row = record.slug, hashlib.sha256(lasting).digest(), result, _pack(record)
-        self._run("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)", row)
+        digest = hashlib.sha256(lasting).digest()
+        row = record.slug, record.state, record.private, result, digest, _pack(record)
+        self._run("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?)", row)
 
     def delete(self, slug: str) -> None:
         self._run("DELETE FROM records WHERE slug = ?", (slug,))
 
-    def results_by_slug(self) -> dict[str, int | None]:
-        """Every slug, with the number of the result that its figures come from."""
-        return dict(self._run("SELECT slug, result FROM records"))
+    def marks(self) -> dict[str, Marks]:
+        rows = self._run("SELECT slug, state, private, result FROM records")
+        return {
+            slug: Marks(State(state), bool(hidden), result) for slug, state, hidden, result in rows
+        }
 
     def names(self) -> dict[str, str]:
         """The slug for each name."""
@@ -173,6 +181,11 @@ class Records:
 
     def visit(self, target: Target) -> Visit | None:
         return self._one(Visit, "SELECT visit FROM visits WHERE target = ?", _key(target))
+
+    def visit_of(self, slug: str) -> Visit | None:
+        """The visit that a record's figures come from."""
+        query = "SELECT visit FROM records JOIN visits USING (result) WHERE slug = ?"
+        return self._one(Visit, query, slug)
 
     def put_visit(self, visit: Visit, data: Dataset | None = None) -> Visit:
         """Keep a visit and any new `data`; gives the visit with the number of that result."""

@@ -7,7 +7,9 @@ from datetime import datetime
 from enum import StrEnum
 
 from lodkin.values.base import Value
+from lodkin.values.dataset import Dataset
 from lodkin.values.description import Description
+from lodkin.values.profile import Problem
 from lodkin.values.record import Failure
 
 
@@ -56,6 +58,16 @@ class Listing(Value, frozen=True, kw_only=True):
     mentioned: bool = False
 
 
+class Findings(Value, frozen=True, kw_only=True):
+    """What one read gives: a catalogue's listings, data that may describe itself, or both."""
+
+    listings: tuple[Listing, ...] = ()
+    next_pages: tuple[str, ...] = ()
+    data: Dataset | None = None
+    #: The first few things that had to be skipped.
+    problems: tuple[Problem, ...] = ()
+
+
 class Validator(Value, frozen=True, kw_only=True):
     """What tells whether a file or download has changed."""
 
@@ -70,6 +82,8 @@ class Visit(Value, frozen=True, kw_only=True):
     """The last attempt to read a target, and what the last good one found."""
 
     target: Target
+    #: The source that led to it, if it is a document of one.
+    source: str | None = None
     visited_at: datetime
     failure: Failure | None = None
     validators: dict[str, Validator] = {}
@@ -77,14 +91,21 @@ class Visit(Value, frozen=True, kw_only=True):
     settings: dict[str, str] = {}
     read_at: datetime | None = None
     is_endpoint: bool = False
-    #: Whether something had to be skipped.
-    partial: bool = False
+    problems: tuple[Problem, ...] = ()
     #: What a catalogue lists, and the files or documents that it or a folder leads to.
     listings: tuple[Listing, ...] = ()
     leads: tuple[Target, ...] = ()
     #: For a dump or an endpoint: what it says of itself, and the number of what was found in it.
     description: Description = Description()
     result: int | None = None
+    #: The slug of the removed dataset that it held; it is then not read again.
+    removed: str | None = None
+
+    @property
+    def as_listed(self) -> Target:
+        """Its data as a catalogue would list it."""
+        role = Role.ENDPOINT if self.is_endpoint else Role.DUMP
+        return Target(role, self.target.locations, self.target.graphs)
 
 
 class Source(Value, frozen=True):

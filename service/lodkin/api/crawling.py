@@ -1,0 +1,160 @@
+"""Crawling sources into a store, and looking after what is in it."""
+
+import dataclasses
+import difflib
+import hashlib
+from collections.abc import Iterable
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from lodkin.crawl.locations import location_of, shown
+from lodkin.crawl.net.urls import public_url
+from lodkin.crawl.standing import standing
+from lodkin.errors import LodkinError
+from lodkin.settings import Settings
+from lodkin.settings.publish import PublishSettings
+from lodkin.settings.ranking import RankingSettings
+from lodkin.settings.topics import TopicSettings
+from lodkin.store.base_url import checked_base_url
+from lodkin.store.records import PUBLISHED, UNFINISHED, Records, locked, open_records
+from lodkin.store.snapshots import live_name, open_snapshot
+from lodkin.values.base import Progress, no_progress
+from lodkin.values.manifest import Manifest
+from lodkin.values.record import Record, State
+from lodkin.values.report import CrawlReport, SourceStanding, Status
+
+Names = Iterable[str | Path] | str | Path
+
+
+def crawl(
+    sources: Names = (), settings: Settings | None = None, *, progress: Progress = no_progress
+) -> CrawlReport:
+    """Read files, folders and URLs into the store, and publish the result.
+
+    With no source, those in the store are visited again. A dataset that fails is recorded with
+    its reason. `LodkinError` if no source could be read; the live snapshot then stays as it was.
+    """
+    from lodkin.crawl.crawler import crawl_into
+
+    settings = _with_path(settings)
+    if settings.base_url:
+        checked_base_url(settings.base_url)  # Before hours of crawling, not after.
+    locations = list(dict.fromkeys(map(location_of, _listed(sources))))
+    with locked(settings.store), open_records(settings.store, create=True) as records:
+        report = crawl_into(records, locations, settings, progress)
+        return replace(report, manifest=_published(records, settings, progress))
+
+
+def status(settings: Settings | None = None) -> Status:
+    """What was crawled and what failed. It can be asked while a crawl is running."""
+    store = _with_path(settings).store
+    with open_records(store) as records:
+        visits = [(source, records.visit(source.target)) for source in records.sources()]
+        since = records.note(UNFINISHED)
+        return Status(
+            sources=tuple(
+                SourceStanding(
+                    location=shown(source.location),
+                    private=source.private,
+                    visited_at=visit.visited_at if visit else None,
+                    failure=visit.failure if visit else None,
+                )
+                for source, visit in visits
+            ),
+            datasets=tuple(map(standing, records)),
+            unfinished_since=datetime.fromisoformat(since) if since else None,
+            manifest=_manifest(store),
+        )
+
+
+def remove(
+    names: Names,
+    settings: Settings | None = None,
+    *,
+    undo: bool = False,
+    progress: Progress = no_progress,
+) -> list[str]:
+    """Forget datasets, by slug or IRI, and keep them out of later crawls; gives their slugs.
+
+    A source's path or URL drops that source, and the datasets that only it listed are withdrawn.
+    With `undo`, removed datasets come back at the next crawl.
+    """
+    from lodkin.crawl.assembly import removed
+    from lodkin.crawl.net.policy import Policy
+    from lodkin.crawl.revision import Revision
+
+    settings = _with_path(settings)
+    with open_records(settings.store) as records, locked(settings.store):
+        sources = {public_url(source.location): source.location for source in records.sources()}
+        slugs = []
+        with records.transaction():
+            for name in map(str, _listed(names)):
+                source = sources.get(public_url(location_of(name)))
+                if source and not undo and not records.find(name):
+                    records.delete_source(source)
+                    continue
+                record = _record(name, records, settings.store)
+                slugs.append(record.slug)
+                if undo:
+                    _let_in(record, records)
+                else:
+                    records.put(removed(record))
+        if not undo:
+            offline = Policy.of(dataclasses.replace(settings, follow=False, allow_host=()))
+            report = Revision(records, records.visits(), settings).write((), offline, progress)
+            slugs += [dataset.slug for dataset in report.gone]
+            _published(records, settings, progress)
+    return slugs
+
+
+def _with_path(settings: Settings | None) -> Settings:
+    settings = settings or Settings()
+    return dataclasses.replace(settings, store=Path(settings.store))
+
+
+def _listed(names: Names) -> Iterable[str | Path]:
+    return [names] if isinstance(names, str | Path) else names
+
+
+def _record(name: str, records: Records, store: Path) -> Record:
+    manifest = _manifest(store)
+    slug = name.removeprefix(f"{manifest.base_url}dataset/") if manifest else name
+    if record := records.find(name) or records.find(slug):
+        return record
+    close = difflib.get_close_matches(slug, records.marks(), 3)
+    hint = f" Did you mean {' or '.join(close)}?" if close else ""
+    raise LodkinError(f"{public_url(name)}: no such dataset or source in {store}.{hint}")
+
+
+def _let_in(record: Record, records: Records) -> None:
+    if record.state is not State.REMOVED:
+        raise LodkinError(f"{record.slug} is not removed")
+    records.put(replace(record, state=State.WITHDRAWN))
+    records.forget(v.target for v in records.visits().values() if v.removed == record.slug)
+
+
+def _manifest(store: Path) -> Manifest | None:
+    try:
+        return open_snapshot(store).manifest
+    except LodkinError:
+        return None
+
+
+def _published(records: Records, settings: Settings, progress: Progress) -> Manifest:
+    """The live snapshot, made anew unless it is of these very records and settings."""
+    groups = (TopicSettings, RankingSettings, PublishSettings)
+    names = sorted(
+        {field.name for group in groups for field in dataclasses.fields(group)} - {"workers"}
+    )
+    inputs = [version("lodkin"), records.digest(), *(getattr(settings, name) for name in names)]
+    digest = hashlib.sha256(repr(inputs).encode()).hexdigest()
+    manifest = _manifest(settings.store)
+    if not manifest or records.note(PUBLISHED) != f"{live_name(settings.store)} {digest}":
+        from lodkin.api.publishing import publish
+
+        manifest = publish(settings, progress=progress)
+        records.set_note(PUBLISHED, f"{live_name(settings.store)} {digest}")
+    return manifest

@@ -1,0 +1,111 @@
+"""What is worked out from a dataset's triples besides its profile."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from msgspec.structs import asdict, replace
+
+from lodkin.errors import Reason
+from lodkin.settings.cocoe import CocoeSettings
+from lodkin.values.base import Progress, Value, no_progress
+from lodkin.values.dataset import Dataset
+from lodkin.values.profile import Basis, Figure, Problem
+
+if TYPE_CHECKING:
+    from lodkin.cocoe.collecting import Triples
+    from lodkin.values.cocoe import Cocoe
+    from lodkin.values.keys import TripleKeys
+
+    OnKeys = Callable[[TripleKeys], None]
+
+T = TypeVar("T")
+
+
+class Compute(Protocol):
+    """Runs CPU work, here or elsewhere, and waits for it."""
+
+    def __call__(self, function: Callable[..., T], /, *arguments: Any) -> T: ...
+
+
+def in_place(function: Callable[..., T], /, *arguments: Any) -> T:
+    return function(*arguments)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    sketch: bool = False
+    cocoe: bool = False
+    #: Is given every batch of triples.
+    on_keys: "OnKeys | None" = None
+    #: Is given the whole graph, as CoCoE would measure it.
+    on_triples: "Callable[[Triples], None] | None" = None
+    progress: Progress = no_progress
+    #: Whether what is read is known to be only part of the dataset.
+    partial: bool = False
+
+
+class Collection:
+    """Takes the batches of one read for an analysis."""
+
+    def __init__(self, analysis: Analysis, settings: CocoeSettings) -> None:
+        self._analysis = analysis
+        self._settings = settings
+        self._collector = None
+        self.on_keys = analysis.on_keys
+        if analysis.cocoe or analysis.on_triples:
+            from lodkin.cocoe.collecting import Collector
+
+            self._collector = Collector(settings)
+            self.on_keys = self._add
+
+    def conclude(self, *, sampled: bool, compute: Compute = in_place) -> "Cocoe | None":
+        if self._collector is None:
+            return None
+        analysis = self._analysis
+        triples = self._collector.triples(sampled=sampled or analysis.partial)
+        if analysis.on_triples:
+            analysis.on_triples(triples)
+        return compute(measured, triples, self._settings) if analysis.cocoe else None
+
+    def _add(self, batch: "TripleKeys") -> None:
+        assert self._collector is not None
+        self._collector.add(batch)
+        if self._analysis.on_keys:
+            self._analysis.on_keys(batch)
+
+
+def is_cut_off(problems: tuple[Problem, ...]) -> bool:
+    """Whether a read lost more than a few bad statements."""
+    return any(problem.reason is not Reason.MALFORMED for problem in problems)
+
+
+def measured(triples: "Triples", settings: CocoeSettings) -> "Cocoe":
+    """CoCoE's measures. Only the process that calls this loads the kernels."""
+    from lodkin.cocoe.measuring import measure
+
+    return measure(triples, settings)
+
+
+def as_partial(data: Dataset, problems: tuple[Problem, ...]) -> Dataset:
+    """`data` as read from only a part of its dataset: each count is then a lower bound."""
+    profile = data.observed
+    if profile is None or not problems:
+        return data
+
+    def lowered(value: object) -> object:
+        if isinstance(value, Figure) and value.basis is Basis.COUNTED:
+            return Figure(value.value, Basis.LOWER_BOUND)
+        if isinstance(value, tuple):
+            return tuple(map(lowered, value))
+        if isinstance(value, Value):
+            return replace(value, **{name: lowered(part) for name, part in asdict(value).items()})
+        return value
+
+    counts = {name: lowered(value) for name, value in asdict(profile).items()}
+    profile = replace(
+        replace(profile, **counts),
+        problems=problems + profile.problems,
+        problem_count=len(problems) + profile.problem_count,
+    )
+    return replace(data, observed=profile)

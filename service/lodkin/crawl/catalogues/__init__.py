@@ -1,0 +1,1 @@
+"""Catalogues and self-descriptions to listings: VoID, DCAT, service descriptions, lod-data.json."""

@@ -1,0 +1,133 @@
+"""The descriptive triples of a document, indexed for look-up."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from lodkin.namespaces import DC, DCTERMS, RDF, SCHEMA
+from lodkin.values.description import Text
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_IRI = re.compile(r"(?:[a-zA-Z][\w+.-]*://|urn:|doi:)\S+")
+_COUNT = re.compile(
+    r"\+?(?:\d{1,18}|\d{1,3}(?:,\d{3}){1,5})(?:\.0+)?|\d(?:\.\d{1,17})?[eE]\+?\d\d?"
+)
+_SPELLINGS = {DC: DCTERMS, DCTERMS + "#": DCTERMS, "http://schema.org/": SCHEMA}
+
+#: An IRI or `_:label`, or a literal.
+Term = str | Text
+
+
+class Graph:
+    """Look-ups give values in sorted order, so that the order of the file does not matter."""
+
+    def __init__(self, triples: "pl.DataFrame") -> None:
+        self._objects: dict[str, dict[str, list[Term]]] = {}
+        ordered = triples.sort("object", "language")
+        for (predicate,), part in ordered.partition_by("predicate", as_dict=True).items():
+            index = self._objects.setdefault(_usual_spelling(predicate), {})
+            columns = (
+                part[name].to_list() for name in ("subject", "object", "is_literal", "language")
+            )
+            for subject, value, is_literal, language in zip(*columns, strict=True):
+                index.setdefault(subject, []).append(Text(value, language) if is_literal else value)
+        self._instances: dict[str, set[str]] = defaultdict(set)
+        for node, kind in self.pairs(RDF + "type"):
+            self._instances[kind].add(node)
+
+    def instances(self, *classes: str) -> set[str]:
+        return set().union(*(self._instances[kind] for kind in classes))
+
+    def subjects(self, *predicates: str) -> set[str]:
+        return set().union(*(self._objects.get(predicate, ()) for predicate in predicates))
+
+    def objects(self, *predicates: str) -> set[str]:
+        return {node for _, node in self.pairs(*predicates)}
+
+    def pairs(self, *predicates: str) -> Iterator[tuple[str, str]]:
+        for predicate in predicates:
+            for subject in sorted(self._objects.get(predicate, ())):
+                for node in self.nodes([subject], predicate):
+                    yield subject, node
+
+    def terms(self, subjects: Iterable[str], *predicates: str) -> list[Term]:
+        found: list[Term] = []
+        for predicate in predicates:
+            if index := self._objects.get(predicate):
+                for subject in subjects:
+                    found += index.get(subject, ())
+        return found
+
+    def nodes(self, subjects: Iterable[str], *predicates: str) -> list[str]:
+        """The objects that are resources. An IRI given as a string counts."""
+        return [node for term in self.terms(subjects, *predicates) if (node := as_node(term))]
+
+    def iris(self, subjects: Iterable[str], *predicates: str) -> tuple[str, ...]:
+        return distinct(node for node in self.nodes(subjects, *predicates) if not is_blank(node))
+
+    def texts(self, subjects: Iterable[str], *predicates: str) -> tuple[Text, ...]:
+        """The literals that say something: by predicate, then English, untagged and the rest."""
+        found: list[Text] = []
+        for predicate in predicates:
+            if terms := self.terms(subjects, predicate):
+                texts = [
+                    Text(value, term.language)
+                    for term in terms
+                    if isinstance(term, Text) and (value := term.value.strip())
+                ]
+                found += sorted(texts, key=_language_rank) if len(texts) > 1 else texts
+        return tuple(dict.fromkeys(found))
+
+    def count(self, subjects: Iterable[str], *predicates: str) -> int | None:
+        """The largest whole number under the first predicate that has one."""
+        for predicate in predicates:
+            terms = self.terms(subjects, predicate)
+            numbers = [whole_number(term.value) for term in terms if isinstance(term, Text)]
+            if known := [number for number in numbers if number is not None]:
+                return max(known)
+        return None
+
+
+def as_node(term: Term) -> str | None:
+    if isinstance(term, str):
+        return term
+    value = term.value.strip()
+    return value if _IRI.fullmatch(value) else None
+
+
+def is_blank(node: str) -> bool:
+    return node.startswith("_:")
+
+
+def distinct(values: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(values))
+
+
+def whole_number(text: str) -> int | None:
+    """A count as publishers write it; `None` if it is none, or could mean two things.
+
+    >>> [whole_number(text) for text in ("12", " 1,234,567", "1.5e3", "12.0", "1.000", "-1", "many")]
+    [12, 1234567, 1500, 12, None, None, None]
+    """
+    text = text.strip()
+    if not _COUNT.fullmatch(text) or text.endswith(".000"):
+        return None
+    number = int(Decimal(text.replace(",", "")))
+    return number if number < 2**63 else None
+
+
+def _usual_spelling(predicate: str) -> str:
+    for variant, usual in _SPELLINGS.items():
+        if predicate.startswith(variant):
+            return usual + predicate.removeprefix(variant)
+    return predicate
+
+
+def _language_rank(text: Text) -> int:
+    if text.language is None:
+        return 1
+    return 0 if text.language.lower().partition("-")[0] == "en" else 2

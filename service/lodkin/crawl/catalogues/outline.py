@@ -1,0 +1,135 @@
+"""Which nodes of a document are datasets, and which of them stand for the same one."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Set
+
+from lodkin.crawl.catalogues.access import DISTRIBUTIONS, service_endpoints
+from lodkin.crawl.catalogues.declared import PARTITION_LINKS, PARTITION_TERMS
+from lodkin.crawl.catalogues.graph import Graph, is_blank
+from lodkin.crawl.grouping import components
+from lodkin.namespaces import DCAT, DCTERMS, LK, PAV, RDFS, SCHEMA, SD, SKOS, VOID
+
+TITLES = (DCTERMS + "title", SCHEMA + "name", RDFS + "label", SKOS + "prefLabel")
+LINK_TARGETS = (VOID + "target", VOID + "subjectsTarget", VOID + "objectsTarget")
+_CURRENT = (PAV + "hasCurrentVersion", DCAT + "hasCurrentVersion")
+_HAS_VERSION = (*_CURRENT, PAV + "hasVersion", DCAT + "hasVersion", DCTERMS + "hasVersion")
+_VERSION_OF = (DCTERMS + "isVersionOf", DCAT + "isVersionOf")
+_DEFAULT_DATASETS = (SD + "defaultDataset", SD + "defaultDatasetDescription")
+
+
+class Outline:
+    """The nodes in `apart` are never taken for a version or distribution of another."""
+
+    def __init__(self, graph: Graph, apart: Set[str]) -> None:
+        self._graph = graph
+        self.linksets = graph.subjects(*LINK_TARGETS)
+        #: What a service description says of the nodes that it serves.
+        self.endpoints: dict[str, list[str]] = defaultdict(list)
+        self.graphs: dict[str, list[str]] = defaultdict(list)
+        self._parts: dict[str, list[str]] = defaultdict(list)
+        for whole, part in graph.pairs(VOID + "subset"):
+            if part not in self.linksets:
+                self._parts[whole].append(part)
+        #: Partitions, and link targets that are only a URI space: typed as datasets, but none.
+        self.fragments = graph.objects(*PARTITION_LINKS, LK + "sharedEndpoint")
+        self.fragments |= graph.subjects(*PARTITION_TERMS) - graph.subjects(*TITLES)
+        self.fragments |= {
+            node for node in graph.subjects(VOID + "uriSpace") if "#namespace-" in node
+        }
+        self.datasets = self._dataset_nodes()
+        #: From the more general node to the more particular one.
+        self._same = [link for link in self._versions() if apart.isdisjoint(link)]
+        self._claimed = graph.objects(VOID + "sparqlEndpoint", DCAT + "accessService")
+        for service in sorted(graph.subjects(SD + "endpoint", SD + "url", DCAT + "endpointURL")):
+            if endpoints := service_endpoints(graph, service):
+                self._add_service(service, endpoints)
+
+    def groups(self) -> list[list[str]]:
+        """The nodes of each dataset, the one that names it best first."""
+        particular = {node for _, node in self._same}
+        order = sorted(self.datasets, key=lambda node: (is_blank(node), node in particular, node))
+        return components(order, self._same)
+
+    def current(self, nodes: list[str]) -> list[str]:
+        """`nodes` without superseded versions and their distributions."""
+        graph = self._graph
+        versions = {node for node in nodes if graph.nodes([node], *_VERSION_OF)}
+        versions.update(set(graph.nodes(nodes, *_HAS_VERSION)).intersection(nodes))
+        if len(versions) < 2:
+            return nodes
+        named = graph.nodes(nodes, *_CURRENT)
+
+        def recency(node: str) -> tuple[bool, list[str], str]:
+            dates = graph.texts([node], DCTERMS + "issued", DCTERMS + "modified")
+            return node in named, [date.value for date in dates], node
+
+        superseded = versions - {max(versions, key=recency)}
+        superseded.update(graph.nodes(superseded, *DISTRIBUTIONS))
+        return [node for node in nodes if node not in superseded]
+
+    def parts(self, nodes: Iterable[str], *, folded: bool = False) -> list[str]:
+        """Subsets and named graphs at any depth; if `folded`, those that are no datasets."""
+        found = list(nodes)
+        start, seen = len(found), set(found)
+        for node in found:
+            for part in self._parts.get(node, ()):
+                if part not in seen and not (folded and part in self.datasets):
+                    seen.add(part)
+                    found.append(part)
+        return found[start:]
+
+    def _dataset_nodes(self) -> set[str]:
+        graph = self._graph
+        titled = graph.subjects(*TITLES)
+        listed = graph.objects(DCAT + "dataset")
+        typed = graph.instances(
+            VOID + "Dataset",
+            VOID + "Linkset",
+            DCAT + "Dataset",
+            "http://purl.org/dc/dcmitype/Dataset",
+        )
+        implied = graph.subjects(
+            VOID + "dataDump", VOID + "sparqlEndpoint", *DISTRIBUTIONS, *PARTITION_LINKS
+        ) - graph.objects(SD + "graph", SD + "defaultGraph", SD + "namedGraph", *_DEFAULT_DATASETS)
+        others = (
+            self.fragments
+            | graph.instances(DCAT + "Catalog")
+            | self.linksets - graph.subjects(VOID + "dataDump")
+            | {part for parts in self._parts.values() for part in parts} - titled - listed
+        )
+        return (typed | implied | listed) - others
+
+    def _versions(self) -> list[tuple[str, str]]:
+        graph = self._graph
+        links = [
+            *graph.pairs(*_HAS_VERSION, *DISTRIBUTIONS),
+            *((general, version) for version, general in graph.pairs(*_VERSION_OF)),
+        ]
+        # What versions are versions of is their dataset, described or not.
+        self.datasets |= {general for general, node in links if node in self.datasets}
+        return [(general, node) for general, node in links if node in self.datasets]
+
+    def _add_service(self, service: str, endpoints: tuple[str, ...]) -> None:
+        """Tell its datasets where they are; if it names none, all that it holds is one."""
+        graph = self._graph
+        defaults = graph.nodes([service], *_DEFAULT_DATASETS)
+        whole = [*defaults, *graph.nodes(defaults, SD + "defaultGraph")]
+        served = [*graph.nodes([service], DCAT + "servesDataset"), *whole]
+        holders = [service, *defaults, *graph.nodes([service], SD + "availableGraphs")]
+        contents = []
+        for named in graph.nodes(holders, SD + "namedGraph"):
+            for node in [named, *graph.nodes([named], SD + "graph")]:
+                self.graphs[node] += graph.iris([named], SD + "name")
+                contents.append(node)
+        described = [node for node in served + contents if node in self.datasets]
+        for node in described:
+            self.endpoints[node] += endpoints
+        heads = [node for node in [service, *whole] if node in self.datasets]
+        if not heads:
+            if described or self._claimed.intersection([service, *endpoints]):
+                return
+            heads = [service]
+        self.endpoints[heads[0]] += endpoints
+        self._parts[heads[0]] += contents
+        self.datasets.update(heads, whole)
+        self._same += [(heads[0], node) for node in whole if node != heads[0]]

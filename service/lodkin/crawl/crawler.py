@@ -1,0 +1,89 @@
+"""A crawl from sources to records."""
+
+import logging
+import shutil
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+
+from lodkin.crawl.identity.entries import walk
+from lodkin.crawl.locations import has_secret
+from lodkin.crawl.net.policy import Policy
+from lodkin.crawl.net.urls import public_url
+from lodkin.crawl.notices import account_for
+from lodkin.crawl.revision import Revision
+from lodkin.crawl.rounds import Rounds
+from lodkin.crawl.scheduling import scheduler_for
+from lodkin.errors import LodkinError, UsageError
+from lodkin.settings import Settings
+from lodkin.store.records import UNFINISHED, Records
+from lodkin.values.base import Progress
+from lodkin.values.report import CrawlReport
+from lodkin.values.visit import Source
+
+logger = logging.getLogger(__name__)
+
+
+def crawl_into(
+    records: Records, locations: Sequence[str], settings: Settings, progress: Progress
+) -> CrawlReport:
+    """Visit `locations`, or all stored sources if there are none, and bring the records up to date.
+
+    `LodkinError` if none could be read. Those that the store did not have are then not kept.
+    """
+    stored = {source.location: source for source in records.sources()}
+    sources = [_source(location, stored, settings) for location in locations or stored]
+    attached = [place for rule in settings.datasets for place in (*rule.dumps, rule.endpoint or "")]
+    if not sources and not any(attached):
+        raise UsageError(f"{settings.store} has no sources yet; name a file, folder or URL")
+    policy = Policy.of(settings, [*(source.location for source in sources), *attached])
+    scratch = settings.store / "downloads"
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir()
+    with scheduler_for(settings, scratch) as scheduler:
+        resumed = _begin(records, sources, settings)
+        rounds = Rounds(records, scheduler, policy, settings, progress, resumed)
+        rounds.harvest(sources, afresh=bool(locations))
+        walks = [
+            walk(source, rounds.visits, settings.max_catalogue_documents) for source in sources
+        ]
+        refusal = account_for(walks)
+        with records.transaction():
+            for found in walks:
+                if found.is_void or (refusal and found.source.location not in stored):
+                    records.delete_source(found.source.location)
+        revision = Revision(records, rounds.visits, settings)
+        plan, given = revision.plan, {source.location for source in sources}
+        crawled = [group for group in plan.groups if group.comes_from(given)]
+        if not refusal:
+            rounds.observe(plan.access(group) for group in crawled if not plan.is_removed(group))
+            rounds.unite(revision.union_members(rounds.policy_for))
+    report = revision.write(crawled, policy, progress)
+    records.set_note(UNFINISHED, None)
+    if refusal:
+        raise LodkinError(refusal)
+    return report
+
+
+def _source(location: str, stored: Mapping[str, Source], settings: Settings) -> Source:
+    was_private = location in stored and stored[location].private
+    has_login = has_secret(location) or Policy.of(settings).has_credentials(location)
+    return Source(location, settings.private or was_private or has_login)
+
+
+def _begin(records: Records, sources: Sequence[Source], settings: Settings) -> datetime | None:
+    """Keep the sources at once, so that a bare crawl resumes; gives the start of an earlier try."""
+    now, noted = datetime.now(UTC), records.note(UNFINISHED)
+    resumed = datetime.fromisoformat(noted) if noted else None
+    if resumed and (now - resumed) / timedelta(days=1) > settings.recheck_days:
+        resumed = None
+    if resumed:
+        logger.info("Resuming the crawl of %s", f"{resumed:%Y-%m-%d %H:%M} UTC")
+    renewed = {public_url(source.location) for source in sources if has_secret(source.location)}
+    with records.transaction():
+        for old in records.sources():
+            if public_url(old.location) in renewed:  # The same URL with a new secret.
+                records.delete_source(old.location)
+        for source in sources:
+            records.put_source(source)
+        records.set_note(UNFINISHED, (resumed or now).isoformat())
+    return resumed

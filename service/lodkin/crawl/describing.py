@@ -1,0 +1,45 @@
+"""One description from several."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from lodkin.values.description import Description
+from lodkin.values.profile import Profile
+
+T = TypeVar("T")
+
+_FILLED = [field for field in Profile.__struct_fields__ if field != "labels"]
+
+
+def combined(descriptions: Sequence[Description]) -> Description:
+    """Lists are joined in order. Each figure and set of partitions is from the first that has it."""
+    if len(descriptions) == 1:
+        return descriptions[0]
+    iris = _joined(d.iris for d in descriptions)
+    profiles = [description.declared for description in descriptions]
+    declared = {
+        field: value
+        for profile in reversed(profiles)
+        for field in _FILLED
+        if (value := getattr(profile, field))
+    }
+    labels = {term: label for p in reversed(profiles) for term, label in p.labels.items()}
+    return Description(
+        iri=iris[0] if iris else None,
+        aliases=iris[1:],
+        titles=_joined(d.titles for d in descriptions),
+        abstracts=_joined(d.abstracts for d in descriptions),
+        keywords=_joined(d.keywords for d in descriptions),
+        licences=_joined(d.licences for d in descriptions),
+        publishers=_joined(d.publishers for d in descriptions),
+        homepages=_joined(d.homepages for d in descriptions),
+        dumps=_joined(d.dumps for d in descriptions),
+        endpoints=_joined(d.endpoints for d in descriptions),
+        graphs=next((d.graphs for d in descriptions if d.graphs), ()),
+        links=_joined(d.links for d in descriptions),
+        declared=Profile(**declared, labels=labels),
+    )
+
+
+def _joined(lists: Iterable[Iterable[T]]) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(item for items in lists for item in items))

@@ -1,0 +1,131 @@
+"""Files to datasets: a catalogue's listings, or a dump's profile. No network code is imported."""
+
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from msgspec.structs import replace
+
+from lodkin.crawl.analysis import Analysis, Collection, is_cut_off
+from lodkin.crawl.catalogues.formats import file_title
+from lodkin.crawl.catalogues.lodcloud import is_lod_data, lod_data_listings
+from lodkin.crawl.catalogues.terms import DESCRIPTIVE, MARKS
+from lodkin.crawl.copies import has_blank_nodes, without_copies
+from lodkin.errors import Reason, SourceError
+from lodkin.read.documents import open_document
+from lodkin.read.dump import Keep, Reading, read_dump
+from lodkin.read.files import DumpFile
+from lodkin.read.sniff import head
+from lodkin.settings import Settings
+from lodkin.values.dataset import Dataset
+from lodkin.values.description import Description, Text
+from lodkin.values.keys import TripleKeys
+from lodkin.values.visit import Findings
+
+Expected = Literal["anything", "data", "description"]
+
+#: The descriptive triples that are held while it is still open whether a file is a dump.
+_FIRST_KEPT = 1_000_000
+
+
+def read_document(
+    path: Path, name: str, settings: Settings, *, sketch: bool = False, cocoe: bool = False
+) -> list[Dataset]:
+    """The dataset in a dump, or those that a catalogue describes. Nothing is fetched."""
+    analysis = Analysis(sketch=sketch, cocoe=cocoe)
+    return datasets_of(read_files([DumpFile(path, name)], settings, analysis), name)
+
+
+def datasets_of(findings: Findings, name: str) -> list[Dataset]:
+    """What was found in the file `name`, whose title goes to a dataset that has no name."""
+    described = [
+        Dataset(description=listing.description)
+        for listing in findings.listings
+        if not listing.mentioned
+    ]
+    datasets = [findings.data] if findings.data else described
+    if not datasets:
+        raise SourceError(Reason.NOT_FOUND, f"{name}: a catalogue that lists no dataset")
+    titles = (Text(file_title(name)),)
+    return [
+        dataset
+        if dataset.description.titles or dataset.description.iri
+        else replace(dataset, description=replace(dataset.description, titles=titles))
+        for dataset in datasets
+    ]
+
+
+def read_files(
+    files: Sequence[DumpFile],
+    settings: Settings,
+    analysis: Analysis,
+    expected: Expected = "anything",
+    seconds: float | None = None,
+) -> Findings:
+    """Read one document, or the parts of one dump."""
+    if expected != "data" and is_lod_data(head(files[0], settings)):
+        with open_document(files[0], settings) as stream:
+            return Findings(listings=tuple(lod_data_listings(stream, files[0].name)))
+    if len(files) > 1 and (
+        analysis.on_keys or analysis.on_triples
+    ):  # Batches cannot be taken back.
+        return _read(without_copies(files, settings), settings, analysis, expected, seconds)
+    if len(files) == 1:
+        return _read(files, settings, analysis, expected, seconds)
+    blank = False
+
+    def watch(batch: TripleKeys) -> None:
+        nonlocal blank
+        blank = blank or has_blank_nodes(batch)
+
+    watched = dataclasses.replace(analysis, on_keys=watch)
+    findings = _read(files, settings, watched, expected, seconds)
+    if blank and len(originals := without_copies(files, settings)) < len(files):
+        return _read(originals, settings, analysis, expected, seconds)
+    return findings
+
+
+def _read(
+    files: Sequence[DumpFile],
+    settings: Settings,
+    analysis: Analysis,
+    expected: Expected,
+    seconds: float | None,
+) -> Findings:
+    collection = Collection(analysis, settings)
+    keep = Keep(DESCRIPTIVE, min(_FIRST_KEPT, settings.max_catalogue_triples), MARKS)
+    reading = described = read_dump(
+        files,
+        settings,
+        on_keys=collection.on_keys,
+        sketch=analysis.sketch,
+        keep=keep,
+        seconds=seconds,
+        progress=analysis.progress,
+    )
+    profile, description = reading.profile, Description()
+    if not reading.kept_all and _describes(reading):
+        keep = dataclasses.replace(keep, limit=settings.max_catalogue_triples)
+        described = read_dump(files, settings, keep=keep, seconds=seconds)
+    if described.kept is not None:
+        # Imported only now, as most dumps describe nothing.
+        from lodkin.crawl.catalogues.contents import Contents
+
+        contents = Contents(described.kept, settings.split_names)
+        if expected == "description" or (expected == "anything" and not contents.has_data(profile)):
+            if not described.kept_all:
+                limit = f"max_catalogue_triples ({settings.max_catalogue_triples})"
+                raise SourceError(Reason.TOO_LARGE, f"{files[0].name}: exceeds {limit}")
+            return replace(contents.as_catalogue(), problems=profile.problems)
+        description = contents.own_description()
+    elif expected == "description":
+        return Findings(problems=profile.problems)
+    cocoe = collection.conclude(sampled=is_cut_off(profile.problems))
+    data = Dataset(description=description, observed=profile, sketch=reading.sketch, cocoe=cocoe)
+    return Findings(data=data, problems=profile.problems)
+
+
+def _describes(reading: Reading) -> bool:
+    terms = reading.profile.classes + reading.profile.properties
+    return any(partition.term in MARKS for partition in terms)

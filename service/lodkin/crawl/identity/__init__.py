@@ -1,0 +1,1 @@
+"""What is one dataset: listings to groups, and groups to slugs."""

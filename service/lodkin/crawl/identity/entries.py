@@ -1,0 +1,164 @@
+"""Everything that the stored sources say about datasets, one entry for each saying."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from lodkin.crawl.catalogues.formats import file_title
+from lodkin.crawl.catalogues.lodcloud import lod_cloud_id
+from lodkin.crawl.net.urls import is_url, public_url
+from lodkin.crawl.selves import endpoint_key
+from lodkin.errors import Reason
+from lodkin.values.description import Description
+from lodkin.values.record import Failure
+from lodkin.values.visit import Listing, Role, Source, Target, Visit
+
+
+@dataclass(eq=False)
+class Entry:
+    listing: Listing
+    #: The document that says it, and the source that led there. A mere link target has neither.
+    visit: Visit | None = None
+    source: Source | None = None
+    #: Why the description is not today's.
+    failure: Failure | None = None
+    #: Whether the document is the dataset's own dump or endpoint.
+    is_data: bool = False
+    #: What identifies it, the surest first. All but IRIs start with `@`.
+    names: list[str] = field(default_factory=list)
+
+    @property
+    def description(self) -> Description:
+        return self.listing.description
+
+    @property
+    def is_private(self) -> bool:
+        return self.source is not None and self.source.private
+
+    @property
+    def dumps(self) -> frozenset[str]:
+        if self.is_data and self.visit and not self.visit.is_endpoint:
+            return frozenset(map(dump_key, self.visit.target.locations))
+        return frozenset(map(dump_key, self.description.dumps))
+
+    @property
+    def fallback_title(self) -> str | None:
+        """For a dataset that has no name: that of its file or endpoint."""
+        if self.description.endpoints and not self.dumps:
+            return endpoint_key(public_url(self.description.endpoints[0]))
+        if self.visit and (self.is_data or not self.description.iris):
+            return file_title(min(self.dumps, default=self.visit.target.location))
+        return None
+
+
+@dataclass
+class Walk:
+    """The documents that a source leads to, by the last visits."""
+
+    source: Source
+    visits: list[Visit]
+    #: What keeps the list from being whole.
+    gap: Failure | None = None
+
+    @property
+    def is_void(self) -> bool:
+        """Whether the source has never been there, or never been RDF: a slip of the operator's."""
+        return all(v.failure and not v.read_at and not _is_unread_data(v) for v in self.visits)
+
+
+def walk(source: Source, visits: Mapping[Target, Visit], limit: int) -> Walk:
+    found = Walk(source, [])
+    targets, seen = [source.target], {source.target.location}
+    for target in targets:
+        if (visit := visits.get(target)) is not None:
+            found.visits.append(visit)
+            for lead in visit.leads:
+                if lead.location not in seen and (lead.role is Role.FILE or len(seen) <= limit):
+                    seen.add(lead.location)
+                    targets.append(lead)
+                elif lead.location not in seen and lead.role is Role.PAGE:
+                    message = f"the catalogue exceeds max_catalogue_documents ({limit})"
+                    found.gap = Failure(Reason.TOO_LARGE, message)
+        if target.role is Role.PAGE and not (visit and visit.read_at):
+            unread = Failure(Reason.DISALLOWED, f"{public_url(target.location)}: not followed")
+            found.gap = (visit and visit.failure) or unread
+    return found
+
+
+def entries_of(found: Walk, visits: Mapping[Target, Visit]) -> Iterator[Entry]:
+    """While a page is missing, the pages that once came after it still count."""
+    for visit in found.visits:
+        yield from _entries(visit, found.source, visit.failure)
+    if found.gap:
+        reached = {visit.target for visit in found.visits}
+        for visit in visits.values():
+            if visit.source == found.source.location and visit.target not in reached:
+                yield from _entries(visit, found.source, found.gap)
+
+
+def _entries(visit: Visit, source: Source, failure: Failure | None) -> Iterator[Entry]:
+    target = visit.target
+    if visit.result is not None or _is_unread_data(visit):
+        entry = Entry(
+            Listing(description=visit.description, access=(target,)), visit, source, failure, True
+        )
+        place = [endpoint_name(target.location)] if visit.is_endpoint else []
+        yield _named(entry, place)
+        if source.private:  # The descriptions inside it are its data.
+            return
+    elif target.role is Role.DATASET and not visit.listings:
+        listing = Listing(description=Description(iri=target.location))
+        yield _named(Entry(listing, visit, source, failure))
+    repeats = Counter[str]()
+    for listing in visit.listings:
+        entry = _named(Entry(listing, visit, source, failure))
+        if not entry.names:
+            place = f"@in {public_url(target.location)} {listing.description.title or entry.fallback_title}"
+            repeats[place] += 1
+            entry.names = [f"{place} {repeats[place]}"]
+        yield entry
+
+
+def _is_unread_data(visit: Visit) -> bool:
+    """Whether a source that has never been read counts as a dataset that failed."""
+    if visit.read_at or not visit.failure or visit.target.role not in (Role.SOURCE, Role.FILE):
+        return False
+    absent = visit.failure.reason is Reason.NOT_FOUND and not is_url(visit.target.location)
+    return not absent and visit.failure.reason is not Reason.NOT_RDF
+
+
+def _named(entry: Entry, more: Iterable[str] = ()) -> Entry:
+    entry.names = names_of(entry.description.iris)
+    if entry.listing.mentioned:
+        entry.names += _ids(entry.description.homepages)
+    if entry.dumps:
+        entry.names.append(dumps_name(entry.dumps))
+    entry.names += more
+    return entry
+
+
+def mention(iri: str) -> Entry:
+    return _named(Entry(Listing(description=Description(iri=iri), mentioned=True)))
+
+
+def names_of(iris: Iterable[str]) -> list[str]:
+    names = [public_url(iri) for iri in iris]
+    return names + _ids(names)
+
+
+def dump_key(location: str) -> str:
+    """A URL is the same dump under a new token."""
+    return public_url(location) if is_url(location) else location
+
+
+def dumps_name(locations: Iterable[str]) -> str:
+    return "@dumps " + " ".join(sorted(map(dump_key, locations)))
+
+
+def endpoint_name(url: str) -> str:
+    """The name of the dataset that is all of an endpoint."""
+    return "@endpoint " + endpoint_key(public_url(url))
+
+
+def _ids(iris: Iterable[str]) -> list[str]:
+    return [f"@lod-cloud {key}" for key in map(lod_cloud_id, iris) if key]

@@ -1,0 +1,193 @@
+"""Entries that stand for the same dataset, by their names and the operator's rules."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lodkin.crawl.catalogues.access import targets
+from lodkin.crawl.grouping import components
+from lodkin.crawl.identity.entries import Entry, dumps_name, endpoint_name, mention, names_of
+from lodkin.crawl.identity.slugs import natural_slug
+from lodkin.crawl.locations import files_in, location_of
+from lodkin.crawl.net.urls import is_url, public_url
+from lodkin.settings.crawl import DatasetRule
+from lodkin.values.description import Description, Text
+from lodkin.values.visit import Listing
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Group:
+    """All that is said about one dataset, the most trusted entry first."""
+
+    entries: list[Entry]
+    rules: list[DatasetRule] = field(default_factory=list)
+    private: bool = False
+    slug: str = ""
+
+    @property
+    def open_entries(self) -> list[Entry]:
+        """Those that may be published: what private data says of itself is part of that data."""
+        return [entry for entry in self.entries if not (self.private and entry.is_data)]
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(name for entry in self.entries for name in entry.names))
+
+    @property
+    def mentioned(self) -> bool:
+        return all(entry.listing.mentioned for entry in self.entries)
+
+    def comes_from(self, sources: Set[str]) -> bool:
+        """Whether one of these sources lists it, or the settings say where its data is."""
+        return any(
+            entry.source.location in sources if entry.source else entry.listing.access
+            for entry in self.entries
+            if not entry.listing.mentioned
+        )
+
+
+def merge(
+    entries: Sequence[Entry], rules: Sequence[DatasetRule], slugs: Mapping[str, str]
+) -> list[Group]:
+    """Group `entries`. `slugs` has the stored slug for each name and slug, as rules use those."""
+    _split(entries, [rule for rule in rules if rule.split])
+    by_rule = {_rule_entry(rule): rule for rule in rules}
+    everything = [*by_rule, *entries]
+    links = [
+        *_same_name(everything),
+        *_nested_dumps(everything),
+        *_by_slug(by_rule, entries, slugs),
+    ]
+    groups = []
+    for members in components(everything, links):
+        own_rules = [by_rule[entry] for entry in members if entry in by_rule]
+        if len(own_rules) == len(members) and not any(entry.listing.access for entry in members):
+            logger.warning("No dataset goes by %s, which the settings name", own_rules[0].names[0])
+        else:
+            members.sort(key=lambda entry: (entry not in by_rule, _trust(entry)))
+            groups.append(Group(members, own_rules))
+    return sorted(groups, key=lambda group: (group.mentioned, group.names[0]))
+
+
+def with_link_targets(groups: Sequence[Group]) -> list[Group]:
+    """`groups`, with each link target as an alias in one of them or as a group of its own."""
+    by_name = {name: group for group in groups for name in group.names}
+    links = [link for g in groups for entry in g.open_entries for link in entry.description.links]
+    extended = list(groups)
+    for entry in map(mention, sorted({link.target for link in links} - by_name.keys())):
+        group = next((by_name[name] for name in entry.names if name in by_name), None)
+        if group is None:
+            extended.append(group := Group([]))
+        group.entries.append(entry)
+        by_name.update(dict.fromkeys(entry.names, group))
+    return extended
+
+
+def _trust(entry: Entry) -> tuple[bool, int, str]:
+    """The fullest description leads, whatever the order in which sources were given."""
+    description = entry.description
+    fullness = sum(map(len, (description.declared.classes, description.declared.properties)))
+    fullness += bool(description.titles) + bool(description.abstracts)
+    return entry.listing.mentioned, -fullness, entry.names[0]
+
+
+def _same_name(entries: Iterable[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    first: dict[str, Entry] = {}
+    for entry in entries:
+        for name in entry.names:
+            yield entry, first.setdefault(name, entry)
+
+
+def _nested_dumps(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    """Entries with the same dumps have a name in common. Those with fewer are joined here.
+
+    A file that no document names joins the one dataset that lists it. A described dataset does
+    so only if it is the sole such, and from another document: otherwise it is a subset, or the
+    file is one that datasets share, such as their ontology.
+    """
+    holders = defaultdict(set)
+    first: dict[frozenset[str], Entry] = {}
+    with_dumps = [(e, e.dumps) for e in entries if e.dumps and dumps_name(e.dumps) in e.names]
+    for entry, dumps in with_dumps:
+        if first.setdefault(dumps, entry) is entry:
+            for dump in dumps:
+                holders[dump].add(dumps)
+    within = defaultdict(list)
+    for entry, dumps in with_dumps:
+        rarest = min((holders[dump] for dump in dumps), key=len)
+        larger = [other for other in rarest if dumps < other]
+        if len(larger) == 1:
+            within[larger[0]].append(entry)
+    for dumps, smaller in within.items():
+        whole = first[dumps]
+        described = {entry.dumps for entry in smaller if not entry.is_data}
+        for entry in smaller:
+            alone = len(described) == 1 and not entry.listing.part_of
+            if entry.dumps not in described or (alone and _apart(entry, whole)):
+                yield entry, whole
+
+
+def _apart(one: Entry, other: Entry) -> bool:
+    return not one.is_data and one.source != other.source
+
+
+def _split(entries: Iterable[Entry], rules: Iterable[DatasetRule]) -> None:
+    """Leave the entries that a rule sets apart with only their own name, and no other with it."""
+    apart = {public_url(name) for rule in rules for name in rule.names}
+    apart.update(dumps_name([dump]) for rule in rules for dump in _locations(rule))
+    for entry in entries if apart else ():
+        own = dumps_name(entry.dumps) if entry.is_data else entry.names[0]
+        if entry.names[0] in apart or own in apart:
+            entry.names = [entry.names[0] if entry.names[0] in apart else own]
+        else:
+            entry.names = [name for name in entry.names if name not in apart]
+
+
+def _rule_entry(rule: DatasetRule) -> Entry:
+    iris = tuple(name for name in rule.names if ":" in name)
+    dumps, endpoints = _locations(rule), (rule.endpoint,) if rule.endpoint else ()
+    description = Description(
+        iri=iris[0] if iris else None,
+        aliases=iris[1:],
+        titles=(Text(rule.title),) if rule.title else (),
+        dumps=dumps,
+        endpoints=endpoints,
+        graphs=rule.graphs,
+    )
+    entry = Entry(Listing(description=description, access=targets(dumps, endpoints, rule.graphs)))
+    entry.names = list(map(public_url, iris)) if rule.split else names_of(iris)
+    if dumps and not (rule.split and iris):
+        entry.names.append(dumps_name(dumps))
+    if rule.endpoint and not rule.names and not dumps:
+        entry.names.append(" ".join([endpoint_name(rule.endpoint), *sorted(rule.graphs)]))
+    entry.names = entry.names or [f"@rule {rule.names[0]}"]
+    return entry
+
+
+def _locations(rule: DatasetRule) -> tuple[str, ...]:
+    found: list[str] = []
+    for location in map(location_of, rule.dumps):
+        is_folder = not is_url(location) and Path(location).is_dir()
+        found += map(str, files_in(Path(location))) if is_folder else [location]
+    return tuple(found)
+
+
+def _by_slug(
+    by_rule: Mapping[Entry, DatasetRule], entries: Iterable[Entry], slugs: Mapping[str, str]
+) -> Iterator[tuple[Entry, Entry]]:
+    """A slug in a rule means the dataset that has it, or else the one that is about to get it."""
+    wanted = {
+        slugs.get(name, name): entry
+        for entry, rule in by_rule.items()
+        for name in rule.names
+        if ":" not in name
+    }
+    for entry in entries if wanted else ():
+        stored = next((slugs[name] for name in entry.names if name in slugs), None)
+        slug = stored or natural_slug([entry], [entry])
+        if slug in wanted and (stored or slug not in slugs):
+            yield entry, wanted[slug]

@@ -1,0 +1,172 @@
+"""The whole catalogue as the stored visits and the settings have it: who is who, and where."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+
+from lodkin.crawl.identity.entries import Entry, Walk, dumps_name, entries_of, names_of
+from lodkin.crawl.identity.merging import Group, merge, with_link_targets
+from lodkin.crawl.identity.slugs import give_slugs
+from lodkin.crawl.locations import has_secret
+from lodkin.crawl.net.policy import Policy
+from lodkin.crawl.net.urls import public_url
+from lodkin.crawl.selves import endpoint_key
+from lodkin.settings import Settings
+from lodkin.store.records import Records
+from lodkin.values.record import Record, State
+from lodkin.values.visit import Role, Target, Visit
+
+_PREFERENCE = {Role.ENDPOINT: 1, Role.EXCERPT: 2}
+
+
+@dataclass(frozen=True)
+class Access:
+    """One way to read a dataset, and the entry that names it."""
+
+    target: Target
+    entry: Entry
+
+
+class Plan:
+    def __init__(
+        self,
+        walks: Sequence[Walk],
+        visits: Mapping[Target, Visit],
+        records: Records,
+        settings: Settings,
+    ) -> None:
+        self._records = records
+        self.marks = records.marks()
+        stored = records.names() | {slug: slug for slug in self.marks}
+        entries = [entry for found in walks for entry in entries_of(found, visits)]
+        groups = merge(entries, settings.datasets, stored)
+        policy = Policy.of(settings, [found.source.location for found in walks])
+        private = {name for name, slug in stored.items() if self.marks[slug].private}
+        private.update(
+            dumps_name([e.visit.target.location]) for e in entries if e.is_private and e.visit
+        )
+        for group in groups:
+            group.private = _is_private(group, policy, private)
+        self.groups = with_link_targets(groups)
+        #: The stored slugs that now lead to another record.
+        self.moved = give_slugs(self.groups, stored, records.get, [u.slug for u in settings.unions])
+        self.names = self._names(stored)
+        self._former = defaultdict(list)
+        for name, slug in sorted(self.names.items()):
+            if _is_slug(name):
+                self._former[slug].append(name)
+        self._before = defaultdict(list)
+        for old, slug in self.moved.items():
+            self._before[slug].append(old)
+        #: The sources that hold data, by the target that a catalogue would call them.
+        self._given = {e.visit.as_listed: e for e in entries if e.is_data and e.visit}
+        self._served: dict[str, list[Group]] = defaultdict(list)
+        for group in self.groups:
+            urls = {url for entry in group.entries for url in entry.description.endpoints}
+            if not group.mentioned and not all(entry.is_data for entry in group.entries):
+                for key in set(map(endpoint_key, urls)):
+                    self._served[key].append(group)
+
+    def slug_of(self, name: str) -> str | None:
+        """The slug for an IRI or a former slug."""
+        return next((self.names[known] for known in names_of([name]) if known in self.names), None)
+
+    def former_slugs(self, slug: str) -> tuple[str, ...]:
+        return tuple(self._former.get(slug, ()))
+
+    def earlier(self, slug: str) -> list[Record]:
+        """The stored records that the one with this slug takes the place of."""
+        slugs = [slug, *self._before.get(slug, ())]
+        return [record for old in slugs if old in self.marks and (record := self._records.get(old))]
+
+    def is_removed(self, group: Group) -> bool:
+        slugs = [group.slug, *self._before.get(group.slug, ())]
+        return any(self.marks[slug].state is State.REMOVED for slug in slugs if slug in self.marks)
+
+    def access(self, group: Group) -> list[Access]:
+        """The ways to read a dataset, best first.
+
+        What the settings attach comes first, then the files or endpoint given as sources, unless
+        they are parts of a listed dump, and then what catalogues list.
+        """
+        ways = [
+            Access(target, entry)
+            for entry in group.entries
+            if not entry.is_data and not entry.listing.mentioned
+            for target in entry.listing.access
+        ]
+        ways.sort(key=lambda way: _PREFERENCE.get(way.target.role, 0))
+        attached = [way for way in ways if way.entry.visit is None]
+        given = [way for way in _given_ways(group) if not _is_part(way, ways)]
+        unique: dict[Target, Access] = {}
+        for way in attached + given + ways:
+            if entry := self._given.get(way.target):
+                way = Access(entry.listing.access[0], entry)
+            unique.setdefault(way.target, way)
+        return list(unique.values())
+
+    def shares(self, group: Group, visit: Visit) -> bool:
+        """Whether a visit to an endpoint also counts the data of other datasets."""
+        if not visit.is_endpoint or any(e.is_data and e.visit == visit for e in group.entries):
+            return False
+        return any(
+            other is not group
+            and group.slug not in self.wholes(other)
+            and visit.target.graphs in ((), _graphs(other))
+            for other in self._served.get(endpoint_key(visit.target.location), ())
+        )
+
+    def wholes(self, group: Group) -> tuple[str, ...]:
+        iris = (iri for entry in group.entries for iri in entry.listing.part_of)
+        return tuple(sorted({slug for iri in iris if (slug := self.slug_of(iri))} - {group.slug}))
+
+    def _names(self, stored: Mapping[str, str]) -> dict[str, str]:
+        """Each group's names, and the old names that no group has taken, so that all resolve."""
+        names = {name: self.moved.get(slug, slug) for name, slug in stored.items()}
+        present = {group.slug for group in self.groups}
+        # A listed dataset's old names are dropped: they would tie it to whatever gets them next.
+        names = {
+            name: slug
+            for name, slug in names.items()
+            if name != slug and name not in present and (slug not in present or _is_slug(name))
+        }
+        return names | {name: group.slug for group in self.groups for name in group.names}
+
+
+def _is_private(group: Group, policy: Policy, private_names: Set[str]) -> bool:
+    """A dataset that has once been private stays so, until a rule says that it is not."""
+    if ruled := [rule.private for rule in group.rules if rule.private is not None]:
+        return any(ruled)
+    for entry in group.entries:
+        places = [place for target in entry.listing.access for place in target.locations]
+        if entry.is_private or any(map(policy.has_credentials, places)):
+            return True
+        if entry.visit is None and any(map(has_secret, places)):
+            return True
+        if not private_names.isdisjoint(dumps_name([place]) for place in places):
+            return True
+    return not private_names.isdisjoint(group.names)
+
+
+def _is_slug(name: str) -> bool:
+    return ":" not in name and not name.startswith("@")
+
+
+def _given_ways(group: Group) -> Iterator[Access]:
+    """Several files that describe the same dataset are its parts."""
+    given = [Access(e.visit.as_listed, e) for e in group.entries if e.is_data and e.visit]
+    if files := [way for way in given if way.target.role is Role.DUMP]:
+        locations = tuple(sorted({way.target.location for way in files}))
+        yield Access(Target(Role.DUMP, locations), files[0].entry)
+    yield from (way for way in given if way.target.role is Role.ENDPOINT)
+
+
+def _is_part(way: Access, others: Sequence[Access]) -> bool:
+    locations = set(map(public_url, way.target.locations))
+    return any(locations < set(map(public_url, other.target.locations)) for other in others)
+
+
+def _graphs(group: Group) -> tuple[str, ...]:
+    return next(
+        (tuple(sorted(e.description.graphs)) for e in group.entries if e.description.graphs), ()
+    )

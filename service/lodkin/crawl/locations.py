@@ -1,0 +1,171 @@
+"""Paths and URLs: as the operator types them, and as a document may name them."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+from msgspec.structs import replace
+
+from lodkin.crawl.net.urls import is_url, public_url
+from lodkin.errors import Reason, SourceError
+from lodkin.namespaces import LOCAL_BASE
+from lodkin.values.description import Description
+from lodkin.values.visit import Listing
+
+_LEVELS = 16
+#: A made-up base with folders to climb out of: under `LOCAL_BASE` itself, `../` would be lost.
+DEEP_BASE = LOCAL_BASE + "_/" * _LEVELS
+_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:")
+
+
+def location_of(source: str | Path) -> str:
+    """A URL as it is, and anything else as an absolute path."""
+    text = str(source)
+    if is_url(text):
+        return text.strip()
+    # Links stay as they are: `latest.nt` is one source, wherever it points next week.
+    return _path_of(text) or os.path.abspath(text)  # noqa: PTH100
+
+
+def name_of(location: str) -> str:
+    """What published messages call a location: no folder, and no secret."""
+    return public_url(location) if is_url(location) else _text(Path(location).name)
+
+
+def shown(location: str) -> str:
+    """What the operator's messages call a location."""
+    if is_url(location):
+        return public_url(location)
+    path = Path(location)
+    return _text(str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path))
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The files under `folder`, other than hidden ones and those of a lodkin store."""
+
+    def fail(error: OSError) -> None:
+        name = name_of(error.filename)
+        raise SourceError(Reason.ACCESS_DENIED, f"{name}: {error.strerror}")
+
+    found = []
+    seen = set()
+    for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
+        real = Path(parent).resolve()
+        if real in seen or "records.sqlite" in names:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        found += [Path(parent, name) for name in names if not name.startswith(".")]
+    if not (files := sorted(path for path in found if path.is_file())):
+        raise SourceError(Reason.NOT_FOUND, f"{name_of(str(folder))}: a folder with no files")
+    return files
+
+
+def anchored(listing: Listing, document: str) -> Listing:
+    """A listing from the document at a location, with only the locations that it may name.
+
+    A fetched document names URLs alone. A local one may also name files, and its relative IRIs
+    become `file:` IRIs, so that two files' `<#dataset>` stay apart.
+    """
+    base = None if is_url(document) else Path(document).as_uri()
+
+    def absolute(iri: str) -> str:
+        if base and iri.startswith(LOCAL_BASE):
+            return urljoin(base, _reference(iri))
+        return iri if _SCHEME.match(iri) and (base or not is_local(iri)) else ""
+
+    def named(iris: Iterable[str]) -> tuple[str, ...]:
+        return tuple(filter(None, map(absolute, iris)))
+
+    def located(iris: Iterable[str]) -> tuple[str, ...]:
+        return tuple(_path_of(iri) or iri for iri in named(iris) if is_url(iri) or _path_of(iri))
+
+    description = listing.description
+    iris = named(description.iris)
+    links = (replace(link, target=absolute(link.target)) for link in description.links)
+    access = (replace(target, locations=located(target.locations)) for target in listing.access)
+    return replace(
+        listing,
+        description=replace(
+            description,
+            iri=iris[0] if iris else None,
+            aliases=iris[1:],
+            dumps=located(description.dumps),
+            links=tuple(link for link in links if link.target),
+        ),
+        access=tuple(target for target in access if target.locations),
+        part_of=named(listing.part_of),
+    )
+
+
+def has_secret(location: str) -> bool:
+    return is_url(location) and public_url(location) != location.rstrip("?")
+
+
+def is_local(name: str) -> bool:
+    """Whether a location or an IRI means something on this machine alone."""
+    return name.startswith(("/", LOCAL_BASE)) or name[:5].lower() == "file:"
+
+
+def public(names: Iterable[str]) -> tuple[str, ...]:
+    """The locations or IRIs that may be published, without their secrets."""
+    return tuple(dict.fromkeys(public_url(name) for name in names if not is_local(name)))
+
+
+def publishable(description: Description) -> Description:
+    """A description without local paths and secrets."""
+
+    def kept(iris: Iterable[str]) -> tuple[str, ...]:
+        return tuple(iri for iri in iris if not iri.startswith("file:"))
+
+    iris, declared = public(description.iris), description.declared
+    return replace(
+        description,
+        iri=iris[0] if iris else None,
+        aliases=iris[1:],
+        licences=public(description.licences),
+        publishers=tuple(
+            replace(publisher, iri=None) if is_local(publisher.iri or "") else publisher
+            for publisher in description.publishers
+            if publisher.name or not is_local(publisher.iri or "")
+        ),
+        homepages=public(description.homepages),
+        dumps=public(description.dumps),
+        endpoints=public(description.endpoints),
+        graphs=kept(description.graphs),
+        links=tuple(
+            replace(link, target="".join(public([link.target]))) for link in description.links
+        ),
+        declared=replace(
+            declared,
+            vocabularies=kept(declared.vocabularies),
+            uri_spaces=kept(declared.uri_spaces),
+            example_resources=public(declared.example_resources),
+        ),
+    )
+
+
+def _reference(iri: str) -> str:
+    """The relative reference that gave `iri` under a made-up base.
+
+    >>> _reference(LOCAL_BASE + "a.nt"), _reference(urljoin(DEEP_BASE, "../b/a.nt"))
+    ('a.nt', '../b/a.nt')
+    """
+    rest = iri.removeprefix(LOCAL_BASE)
+    name = re.sub("^(_/)*", "", rest)
+    levels = (len(rest) - len(name)) // 2
+    return "../" * (_LEVELS - levels) + name if levels else name
+
+
+def _path_of(iri: str) -> str | None:
+    if not iri.lower().startswith(("file:///", "file://localhost/")):
+        return None
+    return os.path.normpath(unquote(urlsplit(iri).path))
+
+
+def _text(name: str) -> str:
+    """A file name that is not valid UTF-8 holds surrogates, which no output can take."""
+    return os.fsencode(name).decode(errors="replace")

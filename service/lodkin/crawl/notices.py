@@ -1,0 +1,65 @@
+"""What the operator is told about the sources and their documents."""
+
+import logging
+from collections.abc import Sequence
+
+from lodkin.crawl.identity.entries import Walk
+from lodkin.crawl.locations import name_of, shown
+from lodkin.errors import Reason
+from lodkin.values.visit import Role, Visit
+
+logger = logging.getLogger(__name__)
+
+
+def account_for(walks: Sequence[Walk]) -> str | None:
+    """Warn of what could not be read; if that is every source, give the one line that says so."""
+    faults = [_fault(found) for found in walks]
+    if len(walks) == 1 and faults[0]:
+        return faults[0]
+    for found, fault in zip(walks, faults, strict=True):
+        if fault:
+            logger.warning("%s", fault)
+            continue
+        for visit in found.visits:
+            _notice(visit)
+        if found.gap:
+            logger.warning("%s is not whole: %s", shown(found.source.location), found.gap.message)
+    return f"none of the {len(walks)} sources could be read" if walks and all(faults) else None
+
+
+def located(location: str, message: str) -> str:
+    """A message that names a file, with the file's folder."""
+    name = name_of(location)
+    return shown(location) + message.removeprefix(name) if message.startswith(name) else message
+
+
+def _fault(found: Walk) -> str | None:
+    source, *rest = found.visits
+    if source.failure:
+        return located(source.target.location, source.failure.message)
+    files = [visit for visit in rest if visit.target.role is Role.FILE]
+    failures = [(file.target.location, file.failure) for file in files if file.failure]
+    if files and len(failures) == len(files):
+        location, failure = min(failures, key=lambda pair: pair[1].reason is Reason.NOT_RDF)
+        cause = located(location, failure.message)
+        return f"{shown(source.target.location)}: no file in it could be read ({cause})"
+    return None
+
+
+def _notice(visit: Visit) -> None:
+    location, failure = visit.target.location, visit.failure
+    if visit.removed:
+        logger.info(
+            "Skipped %s: removed; `lodkin remove --undo %s` lets it in",
+            shown(location),
+            visit.removed,
+        )
+    elif failure and failure.reason is Reason.NOT_RDF and visit.read_at is None:
+        logger.info("Skipped %s", located(location, failure.message))
+    elif failure and visit.target.role is not Role.DATASET:
+        logger.warning("%s", located(location, failure.message))
+    elif visit.problems:
+        problem = visit.problems[0]
+        logger.warning("%s: %s; read in part", located(location, problem.where), problem.message)
+    elif visit.target.role is Role.SOURCE and not (visit.listings or visit.leads or visit.result):
+        logger.warning("%s: a catalogue that lists no dataset", shown(location))

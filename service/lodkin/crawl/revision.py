@@ -1,0 +1,142 @@
+"""Brings the records into line with the stored visits and the settings, in one transaction."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from lodkin.crawl.assembly import Assembly, Draft, union_target
+from lodkin.crawl.identity.entries import walk
+from lodkin.crawl.identity.merging import Group
+from lodkin.crawl.identity.plans import Access, Plan
+from lodkin.crawl.labelling import labelled, wanted_labels
+from lodkin.crawl.net.policy import Policy
+from lodkin.crawl.standing import standing
+from lodkin.crawl.unions import Member
+from lodkin.settings import Settings
+from lodkin.settings.crawl import UnionRule
+from lodkin.store.records import Records
+from lodkin.values.base import Progress
+from lodkin.values.record import Record, State
+from lodkin.values.report import CrawlReport, Standing
+from lodkin.values.visit import Target, Validator, Visit
+
+logger = logging.getLogger(__name__)
+
+_UNLISTED = (State.WITHDRAWN, State.MENTIONED, State.REMOVED)
+
+
+class Revision:
+    """`visits` may gain visits to dumps and endpoints between planning and writing."""
+
+    def __init__(
+        self, records: Records, visits: Mapping[Target, Visit], settings: Settings
+    ) -> None:
+        self._records = records
+        self._visits = visits
+        self._settings = settings
+        limit = settings.max_catalogue_documents
+        self._walks = [walk(source, visits, limit) for source in records.sources()]
+        self.plan = Plan(self._walks, visits, records, settings)
+        self._assembly = Assembly(self.plan, visits, records)
+        self._groups = {group.slug: group for group in self.plan.groups}
+
+    def union_members(self, policy_for: Callable[[Access], Policy]) -> dict[Target, list[Member]]:
+        """The unions that can be measured: all their members have data of their own."""
+        unions = {}
+        for rule, groups in self._unions():
+            members = [member for group in groups if (member := self._member(group, policy_for))]
+            if len(members) == len(groups):
+                unions[union_target(rule)] = members
+            else:
+                unread = {group.slug for group in groups} - {member.slug for member in members}
+                logger.warning("The union %s waits for the data of %s", rule.slug, min(unread))
+        return unions
+
+    def write(self, crawled: Iterable[Group], policy: Policy, progress: Progress) -> CrawlReport:
+        """Replace the records that have changed, and report on those of `crawled`."""
+        records = self._records
+        listed = (d.record for d in self._drafts() if d.record.state not in _UNLISTED)
+        labels = wanted_labels(listed, self._settings, policy, progress)
+        reported = {group.slug for group in crawled} | {rule.slug for rule in self._settings.unions}
+        news: dict[str, list[Standing]] = {"new": [], "changed": [], "failed": [], "gone": []}
+        datasets = unchanged = 0
+        with records.transaction():
+            for draft in self._drafts():
+                record, earlier = labelled(draft.record, labels), draft.earlier
+                if record != earlier:
+                    records.put(record, draft.result)
+                is_reported = record.slug in reported and record.state not in _UNLISTED
+                kinds = list(_news(record, earlier, is_reported))
+                for kind in kinds:
+                    news[kind].append(standing(record))
+                datasets += is_reported
+                unchanged += is_reported and not kinds
+            for slug in self.plan.moved:
+                records.delete(slug)
+            records.set_names(self.plan.names)
+            self._forget()
+        lists = {kind: tuple(sorted(found, key=lambda s: s.slug)) for kind, found in news.items()}
+        return CrawlReport(**lists, unchanged=unchanged, datasets=datasets, manifest=None)
+
+    def _drafts(self) -> Iterator[Draft]:
+        assembly = self._assembly
+        yield from map(assembly.draft, self.plan.groups)
+        done = {*self._groups, *self.plan.moved}
+        for rule, groups in self._unions(warn=False):
+            if union_target(rule) in self._visits:
+                done.add(rule.slug)
+                yield assembly.union(rule, groups)
+        for slug in sorted(self.plan.marks.keys() - done):
+            yield assembly.withdrawn(self.plan.earlier(slug)[0])
+
+    def _unions(self, *, warn: bool = True) -> Iterator[tuple[UnionRule, list[Group]]]:
+        for rule in self._settings.unions:
+            marks = self.plan.marks.get(rule.slug)
+            groups = [self._groups.get(self.plan.slug_of(name) or name) for name in rule.members]
+            present = [group for group in groups if group and not self.plan.is_removed(group)]
+            if len(set(present)) < len(groups):
+                if warn:
+                    logger.warning(
+                        "The union %s needs members that are distinct datasets here", rule.slug
+                    )
+            elif not (marks and marks.state is State.REMOVED):
+                yield rule, present
+
+    def _member(self, group: Group, policy_for: Callable[[Access], Policy]) -> Member | None:
+        visit = self._assembly.best_visit(group)
+        if visit is None or visit.result is None or self.plan.shares(group, visit):
+            return None
+        way = next(way for way in self.plan.access(group) if way.target == visit.target)
+        stamp = Validator(digest=str(visit.result))
+        return Member(group.slug, visit.as_listed, policy_for(way), stamp)
+
+    def _forget(self) -> None:
+        """Drop the visits that nothing leads to, and all that was read of removed datasets."""
+        kept = {visit.target for found in self._walks for visit in found.visits}
+        kept.update(union_target(rule) for rule, _ in self._unions(warn=False))
+        for group in self.plan.groups:
+            documents = [entry for entry in group.entries if entry.visit]
+            kept.update(entry.visit.target for entry in documents if entry.visit)
+            if not self.plan.is_removed(group):
+                kept.update(way.target for way in self.plan.access(group))
+                continue
+            for visit in (entry.visit for entry in documents if entry.is_data and entry.visit):
+                self._records.put_visit(
+                    Visit(target=visit.target, visited_at=visit.visited_at, removed=group.slug)
+                )
+        self._records.forget(self._visits.keys() - kept)
+
+
+def _news(record: Record, earlier: Record | None, is_reported: bool) -> Iterator[str]:
+    was_listed = earlier is not None and earlier.state not in _UNLISTED
+    if record.state is State.WITHDRAWN and was_listed:
+        yield "gone"
+    if not is_reported:
+        return
+    if earlier is None or not was_listed:
+        yield "new"
+    elif (record.dataset, record.shared_endpoint) != (earlier.dataset, earlier.shared_endpoint) or (
+        earlier.failure and not record.failure
+    ):
+        yield "changed"
+    if record.failure:
+        yield "failed"

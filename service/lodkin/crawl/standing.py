@@ -1,0 +1,18 @@
+"""Records in brief."""
+
+from lodkin.values.record import Record
+from lodkin.values.report import Standing
+
+
+def standing(record: Record) -> Standing:
+    dataset = record.dataset
+    triples = dataset.profile.triples
+    return Standing(
+        slug=record.slug,
+        title=dataset.description.title,
+        state=record.state,
+        triples=triples.value if triples else None,
+        partial=bool(dataset.observed and dataset.observed.problem_count),
+        visited_at=record.visited_at,
+        failure=record.failure,
+    )

@@ -1,0 +1,229 @@
+"""One job: visit a target, and say what to remember of it."""
+
+import logging
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime
+from pathlib import Path
+from urllib.parse import urldefrag
+
+from msgspec.structs import asdict, replace
+
+from lodkin.crawl.analysis import Analysis, Compute, in_place
+from lodkin.crawl.locations import files_in, name_of
+from lodkin.crawl.net.policy import Policy
+from lodkin.crawl.net.urls import host_of, is_url
+from lodkin.crawl.reader import Reader, reader
+from lodkin.crawl.selves import own_description
+from lodkin.crawl.unions import Member, measure_union
+from lodkin.crawl.workers import WorkerDiedError
+from lodkin.errors import Reason, SourceError
+from lodkin.settings import Settings
+from lodkin.settings.read import ReadSettings
+from lodkin.values.dataset import Dataset
+from lodkin.values.description import Description
+from lodkin.values.record import Failure
+from lodkin.values.visit import Findings, Listing, Role, Target, Validator, Visit
+
+logger = logging.getLogger(__name__)
+
+#: Goes up when a release reads the same file differently, so that it is read again.
+_REVISION = 1
+#: Faults of the content, which stay for as long as it does.
+_LASTING = (Reason.NOT_RDF, Reason.MALFORMED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    target: Target
+    policy: Policy
+    earlier: Visit | None
+    source: str | None = None
+    #: For a union.
+    members: tuple[Member, ...] = ()
+
+    @property
+    def locations(self) -> list[str]:
+        targets = [member.target for member in self.members] or [self.target]
+        return [location for target in targets for location in target.locations]
+
+    @property
+    def hosts(self) -> frozenset[str]:
+        return frozenset(filter(None, map(host_of, self.locations)))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    visit: Visit
+    #: What was found, if it is new.
+    data: Dataset | None = None
+    #: For the URLs that the visit's listings and leads name.
+    policy: Policy | None = None
+
+
+def bearing(settings: Settings) -> dict[str, str]:
+    """The settings that results depend on, by name."""
+    values = {field.name: getattr(settings, field.name) for field in fields(ReadSettings)}
+    values |= asdict(settings.cocoe_method)
+    values["cocoe_revision"] = values.pop("revision")
+    values |= {
+        "cocoe_max_triples": settings.cocoe_max_triples,
+        "sample_triples": settings.sample_triples,
+        "read_revision": _REVISION,
+    }
+    return {
+        name: ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+        for name, value in values.items()
+    }
+
+
+def holds_under(visit: Visit, settings: Settings) -> bool:
+    """Whether a visit's findings are what these settings would give for the same content."""
+    if visit.result is None and not visit.failure and not visit.problems:
+        return visit.settings.get("catalogue") == _catalogue_bearing(settings)
+    # A limit on time or size that was not reached has no effect.
+    spare = () if visit.failure or visit.problems else ("max_read_seconds", "max_unpacked_bytes")
+    return all(
+        visit.settings.get(name) == value
+        for name, value in bearing(settings).items()
+        if name not in spare
+    )
+
+
+def run(
+    job: Job, settings: Settings, compute: Compute = in_place, scratch: Path | None = None
+) -> Outcome:
+    """Whatever goes wrong, the outcome keeps what the last good visit found."""
+    visit = replace(_last(job), source=job.source, visited_at=datetime.now(UTC))
+    reading = None
+    try:
+        if job.members:
+            data = measure_union(job.members, settings, compute, scratch)
+            validators = {member.slug: member.validator for member in job.members}
+            return _succeeded(visit, Findings(data=data), validators, settings)
+        if job.target.role is Role.SOURCE and Path(job.target.location).is_dir():
+            return _folder(visit)
+        analysis = Analysis(sketch=True, cocoe=True)
+        with reader(settings, job.policy, analysis, compute, scratch) as reading:
+            known = visit.validators if holds_under(visit, settings) else {}
+            findings = reading.read(job.target, known)
+        if findings is None:
+            failure = visit.failure if _is_lasting(visit.failure) else None
+            visit = replace(visit, failure=failure, validators=reading.validators)
+            return Outcome(visit, policy=reading.policy)
+        visit = replace(visit, is_endpoint=reading.is_endpoint)
+        outcome = _succeeded(visit, findings, reading.validators, settings)
+        return Outcome(outcome.visit, outcome.data, reading.policy)
+    except Exception as error:
+        return _failed(visit, failure_of(error, job.target), reading, settings)
+
+
+def crashed(job: Job, error: BaseException) -> Outcome:
+    """The outcome of a job that did not come back."""
+    visit = replace(_last(job), source=job.source, visited_at=datetime.now(UTC))
+    return Outcome(replace(visit, failure=failure_of(error, job.target), validators={}))
+
+
+def failure_of(error: BaseException, target: Target) -> Failure:
+    if isinstance(error, SourceError):
+        return Failure(error.reason, error.message)
+    name = name_of(target.location)
+    if isinstance(error, WorkerDiedError):
+        return Failure(Reason.CRASHED, f"{name}: {error}")
+    if isinstance(error, MemoryError):
+        return Failure(Reason.CRASHED, f"{name}: out of memory")
+    # The error's own words may hold a local path, so they are not published.
+    logger.warning("%s: %r", name, error)
+    return Failure(Reason.CRASHED, f"{name}: reading ended in {type(error).__name__}")
+
+
+def _last(job: Job) -> Visit:
+    return job.earlier or Visit(target=job.target, visited_at=datetime.now(UTC))
+
+
+def _catalogue_bearing(settings: Settings) -> str:
+    return " ".join([str(_REVISION), *sorted(settings.split_names)])
+
+
+def _is_lasting(failure: Failure | None) -> bool:
+    return failure is not None and failure.reason in _LASTING
+
+
+def _failed(visit: Visit, failure: Failure, reading: Reader | None, settings: Settings) -> Outcome:
+    """Validators are kept only if it is certain what their content gives."""
+    if _is_lasting(failure) and reading and reading.validators:
+        visit = replace(visit, validators=reading.validators, settings=bearing(settings))
+    elif _is_lasting(failure) or _is_lasting(visit.failure):
+        visit = replace(visit, validators={})
+    return Outcome(replace(visit, failure=failure))
+
+
+def _folder(visit: Visit) -> Outcome:
+    files = files_in(Path(visit.target.location))
+    leads = tuple(Target(Role.FILE, (str(path),)) for path in files)
+    now = visit.visited_at
+    return Outcome(
+        Visit(target=visit.target, source=visit.source, visited_at=now, read_at=now, leads=leads)
+    )
+
+
+def _succeeded(
+    earlier: Visit, findings: Findings, validators: dict[str, Validator], settings: Settings
+) -> Outcome:
+    listings, target, data = findings.listings, earlier.target, findings.data
+    _refuse_setback(earlier, findings)
+    if target.role is Role.DATASET:
+        listings = _about(listings, target.location)
+    if findings.problems and not data:
+        # What could not be read today has not been delisted.
+        seen = {listing.description.iri for listing in listings}
+        listings += tuple(old for old in earlier.listings if old.description.iri not in seen)
+    pages = tuple(Target(Role.PAGE, (url,)) for url in findings.next_pages)
+    visit = Visit(
+        target=target,
+        source=earlier.source,
+        visited_at=earlier.visited_at,
+        read_at=earlier.visited_at,
+        validators=validators,
+        settings=bearing(settings)
+        if data or findings.problems
+        else {"catalogue": _catalogue_bearing(settings)},
+        is_endpoint=earlier.is_endpoint,
+        problems=findings.problems[:3],
+        listings=listings,
+        leads=() if target.role is Role.DATASET else pages + _bare_iris(listings, target.location),
+        description=data.description if data else Description(),
+    )
+    return Outcome(visit, data)
+
+
+def _refuse_setback(earlier: Visit, findings: Findings) -> None:
+    """Whole results are not given up for what a cut-off read or an emptied catalogue gives."""
+    if earlier.read_at is None:
+        return
+    if findings.problems and not earlier.problems:
+        # In a catalogue, a syntax error hides all that follows it.
+        cuts = (
+            p for p in findings.problems if p.reason is not Reason.MALFORMED or not findings.data
+        )
+        if cut := next(cuts, None):
+            raise SourceError(cut.reason, f"{cut.where}: {cut.message}")
+
+
+def _about(listings: tuple[Listing, ...], iri: str) -> tuple[Listing, ...]:
+    """What a dataset's own document says of it, under that IRI or another."""
+    if named := tuple(listing for listing in listings if iri in listing.description.iris):
+        return tuple(replace(listing, mentioned=False) for listing in named)
+    own = own_description(listings)
+    renamed = replace(own, iri=iri, aliases=own.iris)
+    return tuple(replace(old, description=renamed) for old in listings if old.description is own)
+
+
+def _bare_iris(listings: tuple[Listing, ...], document: str) -> tuple[Target, ...]:
+    return tuple(
+        Target(Role.DATASET, (iri,))
+        for listing in listings
+        if (iri := listing.description.iri)
+        and listing == Listing(description=Description(iri=iri))
+        and is_url(iri)
+        and urldefrag(iri).url != document
+    )
