@@ -1,3 +1,6 @@
+from .asking import describe as describe
+from .asking import links as links
+from .asking import similar as similar
 from .configuration import LodkinError as LodkinError
 from .configuration import Settings as Settings
 from .configuration import load_settings as load_settings

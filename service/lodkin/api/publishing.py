@@ -98,7 +98,8 @@ def _model(
     settings: Settings,
     progress: Progress,
 ) -> Model:
-    if previous and load_model(previous.model_folder).digest == input_digest(roster, settings):
+    known = load_model(previous.model_folder) if previous else None
+    if previous and known and known.digest == input_digest(roster, settings):
         shutil.copytree(previous.model_folder, draft.model_folder, dirs_exist_ok=True)
         return load_model(draft.model_folder)
-    return build_model(roster, settings, draft.model_folder, progress)
+    return build_model(roster, settings, draft.model_folder, progress, known and known.topics)
