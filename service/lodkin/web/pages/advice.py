@@ -46,6 +46,7 @@ def _index(snapshot_folder: Path, settings: Settings) -> Index:
 def _statements(index: Index, subject: Term, dataset: Dataset) -> str:
     profile = dataset.profile
     advice = index.links(dataset, _LISTED)
+    similar = [each for each in index.similar(dataset, _LISTED) if each.score]
     itself = describe(
         subject,
         "void:Dataset",
@@ -62,7 +63,7 @@ def _statements(index: Index, subject: Term, dataset: Dataset) -> str:
     )
     return (
         itself
-        + kin.statements(subject, index.similar(dataset, _LISTED), index.topics.header.digest)
+        + kin.statements(subject, similar, index.topics.header.digest)
         + links.statements(subject, list(advice.targets))
     )
 
