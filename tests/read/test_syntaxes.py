@@ -1,6 +1,7 @@
 """Every syntax is read by its content, and what is not RDF is named."""
 
 import codecs
+import gzip
 import socket
 
 import pyoxigraph as ox
@@ -129,11 +130,17 @@ def test_problems_are_counted_beyond_those_listed(read):
     assert (len(profile.problems), profile.problem_count) == (20, 50)
 
 
+def test_the_fault_that_stops_the_reading_is_always_listed(read):
+    content = gzip.compress(lines(60) + b"oops\n" * 50 + lines(3000))[:-2000]
+    assert [one.stops for one in read.profile(content).problems] == [False] * 19 + [True]
+
+
 def test_turtle_goes_on_after_a_bad_statement(read):
     profile = read.profile(PREFIXES + ":a :p 1 .\n:b unknown:p 2 .\n:c :p 3 .")
     assert profile.triples == Figure(2, Basis.LOWER_BOUND)
     [problem] = profile.problems
     assert (problem.where, "unknown:" in problem.message) == ("data, line 6", True)
+    assert not problem.stops
 
 
 @pytest.mark.parametrize("name", ["data.nt", "data.ttl"])
@@ -164,7 +171,7 @@ def test_iris_with_line_ends_and_brackets_are_counted(read):
 def test_a_document_that_stops_half_way_is_never_complete(read, text):
     profile = read.profile(text)
     assert profile.triples.basis is Basis.LOWER_BOUND
-    assert profile.problems
+    assert profile.problems[-1].stops
 
 
 def test_a_remote_context_is_not_fetched(read):

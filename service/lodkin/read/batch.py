@@ -19,7 +19,7 @@ Rows = NDArray[np.intp]
 SUBJECT, PREDICATE, OBJECT = range(3)
 
 _SMALL_BYTES = 1 << 20
-_QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+QUOTED = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
 _unescape = msgspec.json.Decoder(str).decode  # Canonical N-Triples has only JSON's escapes.
 
 
@@ -93,7 +93,7 @@ def split_literal(term: str) -> tuple[str, str | None, str | None]:
     >>> split_literal(r'"a\"b"@en--ltr'), split_literal('"1"^^<urn:number>')
     (('a"b', 'en', None), ('1', None, 'urn:number'))
     """
-    end = _QUOTED.match(term).end() if "\\" in term else term.index('"', 1) + 1  # type: ignore[union-attr]
+    end = QUOTED.match(term).end() if "\\" in term else term.index('"', 1) + 1  # type: ignore[union-attr]
     value = _unescape(term[:end]) if "\\" in term else term[1 : end - 1]
     if term.startswith("@", end):
         return value, term[end + 1 :].partition("--")[0] or None, None

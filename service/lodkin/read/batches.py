@@ -75,12 +75,11 @@ class DocumentReader:
         try:
             ox.serialize(chain.from_iterable(groups), text, _NQUADS)
         except PARSE_ERRORS as error:
-            fault = document.fault(error)
             # Turtle resumes at the next statement. XML and JSON would resume with false triples.
-            if document.syntax in (Syntax.TURTLE, Syntax.N3) and fault.reason is Reason.MALFORMED:
-                self._account.note(fault)
+            if document.syntax in (Syntax.TURTLE, Syntax.N3) and isinstance(error, SyntaxError):
+                self._account.note(document.fault(error, stops="Unexpected end" in error.msg))
                 return True
-            raise fault from error
+            raise document.fault(error) from error
         return text.tell() > size
 
     def _read_lines(self, document: Document) -> Iterator[Batch]:
@@ -132,7 +131,7 @@ class DocumentReader:
         try:
             return list(ox.parse(line, _NQUADS, lenient=True))
         except PARSE_ERRORS as error:
-            self._account.note(document.fault(error, number + 1))
+            self._account.note(document.fault(error, number + 1, stops=False))
             return []
 
     def _of_written(self, written: bytes) -> Batch:
@@ -140,7 +139,7 @@ class DocumentReader:
         keys, spans, odd, _ = scan(np.frombuffer(text, np.uint8), True, self._salt)
         for _ in range(len(odd)):
             cause = "a triple has an IRI or a language tag too broken to be read"
-            self._account.note(ReadError(Reason.MALFORMED, self._name, cause))
+            self._account.note(ReadError(Reason.MALFORMED, self._name, cause, stops=False))
         return self._batch(text, keys, spans)
 
     def _batch(self, text: bytes, keys: Keys, spans: Positions) -> Batch:

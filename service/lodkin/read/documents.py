@@ -51,16 +51,18 @@ class Document:
         lenient = self.syntax is not Syntax.JSON_LD
         return ox.parse(text, self.syntax.value, base_iri=self.base_iri, lenient=lenient)  # type: ignore[arg-type]
 
-    def fault(self, error: Exception, line: int | None = None) -> ReadError:
+    def fault(self, error: Exception, line: int | None = None, *, stops: bool = True) -> ReadError:
         """One of `PARSE_ERRORS` as a fault that says where it is."""
         if not isinstance(error, SyntaxError):
-            return ReadError(Reason.TOO_LARGE, self.name, f"a term is too long to parse: {error}")
+            return ReadError(
+                Reason.TOO_LARGE, self.name, f"a term is too long to parse: {error}", stops=stops
+            )
         line = line or error.lineno
         where = f"{self.name}, line {self.skipped_lines + line}" if line else self.name
         cause = _POSITION.sub("", error.msg)
         if "LoadDocumentCallback" in cause:
             cause = "its JSON-LD context is remote, and is not fetched; put it in the document"
-        return ReadError(Reason.MALFORMED, where, cause)
+        return ReadError(Reason.MALFORMED, where, cause, stops=stops)
 
 
 def documents(file: DumpFile, account: Account) -> Generator[Document]:

@@ -25,10 +25,11 @@ class DumpFile:
 
 
 class ReadError(SourceError):
-    """A fault that ends the reading of a file or of an archive's member."""
+    """A fault in a file or an archive's member. One that `stops` ends the reading of that."""
 
-    def __init__(self, reason: Reason, where: str, cause: str) -> None:
-        self.problem = Problem(where, " ".join(cause.split())[:_MESSAGE_LENGTH], reason)
+    def __init__(self, reason: Reason, where: str, cause: str, *, stops: bool = True) -> None:
+        where = where.encode(errors="replace").decode()  # A file's name can be any bytes.
+        self.problem = Problem(where, " ".join(cause.split())[:_MESSAGE_LENGTH], reason, stops)
         super().__init__(reason, f"{where}: {self.problem.message}")
 
     def __reduce__(self) -> tuple[type[SourceError], tuple[Reason, str]]:
@@ -66,11 +67,11 @@ class Account:
             raise BudgetError(Reason.TOO_LARGE, name, cause)
 
     def note(self, fault: ReadError) -> None:
-        """Record that something was skipped. What ended the reading is always among the listed."""
+        """Record that something was skipped. The last fault that stops is always listed."""
         self.fault_count += 1
         if len(self.faults) < _LISTED_PROBLEMS:
             self.faults.append(fault)
-        elif fault.reason is not Reason.MALFORMED:
+        elif fault.problem.stops:
             self.faults[-1] = fault
 
     @contextmanager

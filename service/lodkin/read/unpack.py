@@ -34,6 +34,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
 }
 _DAMAGE: tuple[Any, ...] = (
     EOFError,
+    NotImplementedError,
     OSError,
     UnicodeDecodeError,
     isal_zlib.error,

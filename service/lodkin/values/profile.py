@@ -43,6 +43,8 @@ class Problem(Value, frozen=True):
     where: str
     message: str
     reason: Reason = Reason.MALFORMED
+    #: Whether it cost the rest of a file, and not just a line or a statement.
+    stops: bool = False
 
 
 class Profile(Value, frozen=True, kw_only=True):
