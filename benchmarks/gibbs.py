@@ -117,7 +117,7 @@ def compare(name, file, full):
     train_lodkin(read_documents(file), 1, sweeps=1)
     ours, printed = run_python("lodkin", file, CORES)
     alone, printed_alone = run_python("lodkin", file, 1)
-    report(f"{name}: lodkin", ours.seconds, "s", detail=f"{ours.peak_megabytes:.0f} MB")
+    report(f"{name}: lodkin", ours.seconds, "s")
     report(f"{name}: lodkin on one thread", alone.seconds, "s")
     report(f"{name}: results of those two runs", len({printed, printed_alone}), "", at_most=1)
 

@@ -5,7 +5,7 @@ from gensim.models import CoherenceModel
 from scipy.stats import entropy
 
 from lodkin.settings.topics import TopicSettings
-from lodkin.topics.choosing import arun, candidate_counts, coherence, train_chosen
+from lodkin.topics.choosing import arun, candidate_counts, coherence, count_by_size, train_chosen
 from lodkin.topics.corpus import training_corpus
 from lodkin.topics.training import train
 from lodkin.values.base import no_progress
@@ -15,6 +15,13 @@ from tests.topics.corpora import corpus_of, planted
 
 CORPUS = corpus_of(planted(40))
 SETTINGS = TopicSettings(sweeps=300)
+
+
+@pytest.mark.parametrize(
+    ("documents", "topics"), [(0, 0), (1, 1), (2, 2), (5, 3), (20, 10), (400, 60), (30_000, 500)]
+)
+def test_the_number_by_size(documents, topics):
+    assert count_by_size(training_corpus([{"word": 1}] * documents, 10**6)) == topics
 
 
 def test_coherence_agrees_with_gensim():

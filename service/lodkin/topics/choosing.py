@@ -30,14 +30,15 @@ def train_chosen(corpus: Corpus, settings: TopicSettings, progress: Progress) ->
 
 
 def count_by_size(corpus: Corpus) -> int:
-    """Three times the root of the number of documents, but at most that number and 500.
+    """Three times the root of the number of documents, but at most half of them, and 500.
 
     Rankings suffer from too few topics and hardly from too many, since learnt priors let spare
     topics dwindle (Wallach, Mimno and McCallum, 2009). So a generous rule does as well as a
-    search, for one training in place of six.
+    search, for one training in place of six. The limit of half makes a few datasets share topics;
+    two still get two, as a single topic would make any datasets the same.
     """
     documents = len(corpus.bags)
-    return min(round(3 * math.sqrt(documents)), documents, 500)
+    return min(round(3 * math.sqrt(documents)), max(math.ceil(documents / 2), 2), documents, 500)
 
 
 def candidate_counts(corpus: Corpus) -> list[int]:
