@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import json
 import socket
 
 import pyoxigraph as ox
@@ -184,8 +185,28 @@ def test_a_remote_context_is_not_fetched(read):
             listener.accept()
 
 
+def test_untidy_json_ld_is_counted(read):
+    values = [{"@id": f"{EX}100%"}, {"@value": "a", "@language": "en-x"}]
+    profile = read.profile(json.dumps({"@id": f"{EX}a#b#c", "x:p": values}))
+    assert profile.triples == Figure(2, Basis.COUNTED)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"@id": "x:a", "x:p": {"@value": "a", "@language": "en-GB"}}',
+        f'{RDF_ROOT}<rdf:Description rdf:about="x:a" xml:lang="en-GB"><p xmlns="x:">a</p>'
+        "</rdf:Description></rdf:RDF>",
+    ],
+)
+def test_language_tags_ignore_case(read, text):
+    assert read.keys(text) == read.keys('<x:a> <x:p> "a"@EN-gb .')
+
+
 def test_json_keys_outside_the_context_are_no_properties(read):
-    profile = read.profile(f'{{"@context": {{"p": "{EX}p"}}, "@id": "x:a", "p": 1, "note": 2}}')
+    profile = read.profile(
+        f'{{"@context": {{"p": "{EX}p"}}, "@id": "x:a", "p": 1, "x": {{"p": 2}}}}'
+    )
     assert counts(profile.properties) == {"p": 1}
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import BinaryIO
 
@@ -16,6 +17,7 @@ from lodkin.errors import Reason
 from lodkin.namespaces import LOCAL_BASE
 from lodkin.read import guards
 from lodkin.read.files import Account, BudgetError, DumpFile, ReadError
+from lodkin.read.jsonld import parse_json_ld
 from lodkin.read.streams import ChunkFile, Chunks, peek
 from lodkin.read.syntax import Syntax, is_named_as_rdf, syntax_of
 from lodkin.read.unpack import Member, members
@@ -44,12 +46,12 @@ class Document:
 
     def parser(self, account: Account) -> Iterator[ox.Quad]:
         guard = _GUARDS.get(self.syntax, guards.guard_turtle)
-        text = ChunkFile(
-            guard(self.chunks, self.name, account.settings), lambda: account.check_time(self.name)
-        )
-        # Lenient JSON-LD would make triples of the keys that the context does not map.
-        lenient = self.syntax is not Syntax.JSON_LD
-        return ox.parse(text, self.syntax.value, base_iri=self.base_iri, lenient=lenient)  # type: ignore[arg-type]
+        chunks = guard(self.chunks, self.name, account.settings)
+        as_file = partial(ChunkFile, on_read=partial(account.check_time, self.name))
+        if self.syntax is Syntax.JSON_LD:
+            held = list(chunks)
+            return parse_json_ld(lambda: as_file(iter(held)), self.base_iri)
+        return ox.parse(as_file(chunks), self.syntax.value, base_iri=self.base_iri, lenient=True)  # type: ignore[arg-type]
 
     def fault(self, error: Exception, line: int | None = None, *, stops: bool = True) -> ReadError:
         """One of `PARSE_ERRORS` as a fault that says where it is."""

@@ -18,7 +18,7 @@ class ReadSettings:
         64_000_000, "The longest line of N-Triples or N-Quads, and the longest text in RDF/XML."
     )
     max_json_ld_bytes: Positive = setting(
-        500_000_000, "The largest JSON-LD document, which has to be held in memory."
+        300_000_000, "The largest JSON-LD document, which has to be held in memory."
     )
     max_nesting_depth: Positive = setting(
         256, "How deep XML elements, JSON values and triple terms may nest."
