@@ -1,6 +1,7 @@
 """The main program of a process that `lodkin.api.workers` starts."""
 
 import os
+import pickle
 import resource
 import sys
 import threading
@@ -21,7 +22,7 @@ class Message(Enum):
 
 def emit(chunk: bytes) -> None:
     """Send part of a job's output ahead of its result, so that the worker need not hold it."""
-    _parent.send((Message.EMITTED, chunk))
+    _send(Message.EMITTED, chunk)
 
 
 def main(descriptor: int, stack_megabytes: int) -> None:
@@ -36,14 +37,18 @@ def main(descriptor: int, stack_megabytes: int) -> None:
     os._exit(0)
 
 
+def _send(kind: Message, value: object) -> None:
+    _parent.send_bytes(pickle.dumps((kind, value)))
+
+
 def _work() -> None:
     try:
         while True:
             function, arguments = _parent.recv()
             try:
-                _parent.send((Message.RETURNED, function(*arguments)))
+                _send(Message.RETURNED, function(*arguments))
             except LodkinError as error:
-                _parent.send((Message.RAISED, error))
+                _send(Message.RAISED, error)
     except (EOFError, ConnectionError):
         os._exit(0)
     except BaseException:

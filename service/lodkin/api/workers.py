@@ -6,6 +6,7 @@ can contain one. `lodkin.api.worker` is the other end.
 
 import contextlib
 import os
+import pickle
 import select
 import signal
 import socket
@@ -147,7 +148,7 @@ class _Worker:
     def run(self, job: object, receive: Callable[[bytes], object] | None) -> tuple[Message, Any]:
         started = watched = time.monotonic()
         with self._noticing_crashes():
-            self._connection.send(job)
+            self._connection.send_bytes(pickle.dumps(job))
         while True:
             if self._poll.poll(_WATCH_SECONDS * 1000):
                 with self._noticing_crashes():

@@ -45,7 +45,13 @@ def dump() -> Response:
     )
 
 
-def service_description(edition: Edition) -> Description:
+@blueprint.route("/sparql", methods=["GET", "POST"], strict_slashes=False)
+def service() -> Response:
+    """Only a request without a query gets this far: `lodkin.web.endpoint` answers the others."""
+    return represent(edition().remember(_service_description), negotiate(), pages.editor)
+
+
+def _service_description(edition: Edition) -> Description:
     """The endpoint in the terms of SPARQL 1.1 Service Description, with its example queries."""
     endpoint, dataset, graph = ours("sparql"), ours("sparql#dataset"), ours("sparql#graph")
     formats = [f.iri for f in TABLE_FORMATS.values()] + [f.iri for f in GRAPH_FORMATS.values()]

@@ -1,21 +1,16 @@
 """The application factory."""
 
-import logging
-
-from flask import Flask, Response, make_response, request
-from werkzeug.exceptions import HTTPException, ServiceUnavailable, default_exceptions
+from flask import Flask, Response, make_response
+from werkzeug.exceptions import HTTPException
 
 from lodkin.api.sparql.engine import Engine
-from lodkin.api.sparql.request import QueryError
 from lodkin.settings import Settings
-from lodkin.web import about, endpoint, operations, resources
-from lodkin.web.delivery import RETRY_AFTER_SECONDS
+from lodkin.web import about, operations, resources
+from lodkin.web.endpoint import Endpoint
 from lodkin.web.front import Front
 from lodkin.web.live import Live
 from lodkin.web.negotiation import HTML, accepted
 from lodkin.web.pages import views as pages
-
-logger = logging.getLogger(__name__)
 
 
 def create_app(settings: Settings) -> Flask:
@@ -27,20 +22,12 @@ def create_app(settings: Settings) -> Flask:
     live = Live(settings, pools)
     app.extensions.update(engine=engine, live=live, metrics=metrics, workers=pools)
 
-    for module in (endpoint, resources, about, operations, pages):
+    for module in (resources, about, operations, pages):
         app.register_blueprint(module.blueprint)
     app.register_error_handler(HTTPException, _error_response)
-    app.register_error_handler(QueryError, _query_error_response)
-    app.wsgi_app = Front(app.wsgi_app, live, metrics, settings)  # type: ignore[method-assign, assignment]
+    front = Front(app.wsgi_app, Endpoint(engine, settings), live, metrics, settings)
+    app.wsgi_app = front  # type: ignore[method-assign, assignment]
     return app
-
-
-def _query_error_response(error: QueryError) -> Response:
-    if error.status == ServiceUnavailable.code:
-        return _error_response(ServiceUnavailable(error.message, retry_after=RETRY_AFTER_SECONDS))
-    if error.__cause__:
-        logger.warning("%s (from %s)", error, request.remote_addr)
-    return _error_response(default_exceptions[error.status](error.message))
 
 
 def _error_response(error: HTTPException) -> Response:

@@ -1,17 +1,18 @@
 """What every response gets on its way out: CORS, compression and an ETag."""
 
 import hashlib
+import io
 import threading
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from werkzeug.http import parse_accept_header, parse_etags, unquote_etag
-from werkzeug.wsgi import ClosingIterator
+from werkzeug.http import HTTP_STATUS_CODES, parse_accept_header, parse_etags, unquote_etag
+from werkzeug.wsgi import ClosingIterator, FileWrapper
 
 from lodkin.web.cache import Reply
 
@@ -37,10 +38,11 @@ _GZIP = 31
 
 
 class Draft(NamedTuple):
-    """A response as Flask gives it."""
+    """A response that is yet to be finished."""
 
     status: str
     headers: dict[str, str]
+    #: Chunks of bytes, with a `close` method.
     body: Any
 
     @property
@@ -55,6 +57,20 @@ class Draft(NamedTuple):
     def is_storable(self) -> bool:
         lasting = self.status.startswith(("200", "301", "303"))
         return lasting and "no-store" not in self.headers.get("Cache-Control", "")
+
+
+def draft_of(status: int, headers: dict[str, str], file: IO[bytes]) -> Draft:
+    length = {"Content-Length": str(file.seek(0, io.SEEK_END))}
+    file.seek(0)
+    body = FileWrapper(file, buffer_size=256 * 1024)
+    return Draft(f"{status} {HTTP_STATUS_CODES[status]}", headers | length, body)
+
+
+def refusal(status: int, message: str) -> Draft:
+    headers = {"Content-Type": "text/plain; charset=utf-8"}
+    if status == 503:
+        headers["Retry-After"] = str(RETRY_AFTER_SECONDS)
+    return draft_of(status, headers, io.BytesIO(f"{message}\n".encode()))
 
 
 def finished(draft: Draft, environ: WSGIEnvironment) -> Reply:
@@ -88,20 +104,12 @@ class Downloads:
 
     def __init__(self, limit: int) -> None:
         self._free = threading.Semaphore(limit)
-        refusal = f"Busy, try again: at max_downloads ({limit})\n".encode()
-        headers = {
-            "Content-Type": "text/plain; charset=utf-8",
-            "Content-Length": str(len(refusal)),
-            "Retry-After": str(RETRY_AFTER_SECONDS),
-        }
-        self._busy = Reply(
-            "503 Service Unavailable", list((_EVERY_RESPONSE | headers).items()), refusal, None
-        )
+        self._busy = f"Busy, try again: at max_downloads ({limit})"
 
     def send(self, draft: Draft, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         if not self._free.acquire(blocking=False):
             draft.body.close()
-            return send(self._busy, environ, start)
+            return send(finished(refusal(503, self._busy), environ), environ, start)
         headers, chunks = _EVERY_RESPONSE | draft.headers, draft.body
         if _should_compress(draft, environ):
             del headers["Content-Length"]

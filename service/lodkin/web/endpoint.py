@@ -1,23 +1,28 @@
-"""The query operation of the SPARQL 1.1 Protocol."""
+"""The query operation of the SPARQL 1.1 Protocol.
 
-import os
+It stands beside Flask, whose work on a request costs half as much as a typical query does.
+"""
+
+import io
+import logging
 import re
 from urllib.parse import parse_qs
+from wsgiref.types import WSGIEnvironment
 
-from flask import Blueprint, Response, abort, current_app, request
-from werkzeug.exceptions import RequestEntityTooLarge
-from werkzeug.wsgi import FileWrapper
+from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
+from werkzeug.http import parse_options_header
+from werkzeug.utils import get_content_type
+from werkzeug.wsgi import get_input_stream
 
-from lodkin.api.sparql.engine import Answer, too_long
+from lodkin.api.sparql.engine import Engine, too_long
 from lodkin.api.sparql.formats import GRAPH_FORMATS, NAMED_FORMATS, TABLE_FORMATS
-from lodkin.api.sparql.request import READ_ONLY, Query
-from lodkin.web.about import service_description
-from lodkin.web.edition import app_settings, edition
-from lodkin.web.negotiation import accepted, negotiate
-from lodkin.web.pages import views as pages
-from lodkin.web.resources import represent
+from lodkin.api.sparql.request import READ_ONLY, Query, QueryError
+from lodkin.settings.serve import QuerySettings
+from lodkin.store.snapshots import Snapshot
+from lodkin.web.delivery import Draft, draft_of, refusal
+from lodkin.web.negotiation import best_type
 
-blueprint = Blueprint("endpoint", __name__)
+logger = logging.getLogger(__name__)
 
 Parameters = dict[str, list[str]]
 
@@ -27,75 +32,87 @@ _DIRECT = "application/sparql-query"
 _VOLATILE = re.compile(r"(?:NOW|RAND|UUID)\s*[(#]", re.IGNORECASE)
 
 
-@blueprint.route("/sparql", methods=["GET", "POST"], strict_slashes=False)
-def sparql() -> Response:
-    parameters = _parameters()
-    if "update" in parameters:
-        abort(403, READ_ONLY)
-    texts = parameters.get("query", [])
-    if not texts and request.method != "POST":
-        return represent(edition().remember(service_description), negotiate(), pages.editor)
-    if len(texts) != 1:
-        abort(400, f"A request must hold exactly one query, and this one holds {len(texts)}")
-    query = Query(
-        texts[0].removeprefix("\ufeff"),
-        *_media_types(parameters),
-        default_graphs=tuple(parameters.get("default-graph-uri", ())),
-        named_graphs=tuple(parameters.get("named-graph-uri", ())),
-    )
-    response = _response(current_app.extensions["engine"].answer(edition().snapshot, query))
-    if _VOLATILE.search(query.text):
-        response.headers["Cache-Control"] = "no-store"
-    return response
+class Endpoint:
+    def __init__(self, engine: Engine, settings: QuerySettings) -> None:
+        self._engine = engine
+        self._settings = settings
 
+    def respond(self, environ: WSGIEnvironment, snapshot: Snapshot) -> Draft | None:
+        """The answer to a request, or `None` if it is not meant as a query."""
+        if environ["PATH_INFO"] not in ("/sparql", "/sparql/"):
+            return None
+        try:
+            query = self._query(environ)
+            return self._answer(query, snapshot) if query else None
+        except QueryError as error:
+            if error.status != 503 and error.__cause__:
+                logger.warning("%s (from %s)", error, environ.get("REMOTE_ADDR"))
+            return refusal(error.status, error.message)
+        except Exception:
+            logger.exception("A query failed")
+            return refusal(500, "The query failed for a cause that the server has logged")
 
-def _parameters() -> Parameters:
-    """The parameters of the URL and of the body; a query sent directly counts as `query`."""
-    try:
-        parameters = _decoded(request.query_string)
-        if request.method == "POST":
-            for name, values in _posted().items():
-                parameters.setdefault(name, []).extend(values)
-    except UnicodeDecodeError:
-        abort(400, "The request is not valid UTF-8")
-    return parameters
+    def _answer(self, query: Query, snapshot: Snapshot) -> Draft:
+        media_type, body = self._engine.answer(snapshot, query)
+        headers = {"Content-Type": get_content_type(media_type, "utf-8")}
+        if _VOLATILE.search(query.text):
+            headers["Cache-Control"] = "no-store"
+        return draft_of(200, headers, io.BytesIO(body) if isinstance(body, bytes) else body)
 
+    def _query(self, environ: WSGIEnvironment) -> Query | None:
+        method = environ["REQUEST_METHOD"]
+        if method not in ("GET", "POST"):
+            return None
+        parameters = self._parameters(environ)
+        if "update" in parameters:
+            raise QueryError(403, READ_ONLY)
+        texts = parameters.get("query", [])
+        if not texts and method == "GET":
+            return None
+        if len(texts) != 1:
+            raise QueryError(400, f"A request must hold exactly one query, not {len(texts)}")
+        # `format` lets a link do what `Accept` does.
+        table, graph = NAMED_FORMATS.get(parameters.get("format", [""])[0], (None, None))
+        accept = environ.get("HTTP_ACCEPT", "")
+        return Query(
+            texts[0].removeprefix("\ufeff"),
+            table or best_type(accept, tuple(TABLE_FORMATS)),
+            graph or best_type(accept, tuple(GRAPH_FORMATS)),
+            default_graphs=tuple(parameters.get("default-graph-uri", ())),
+            named_graphs=tuple(parameters.get("named-graph-uri", ())),
+        )
 
-def _posted() -> Parameters:
-    if request.mimetype == "application/sparql-update":
-        abort(403, READ_ONLY)
-    if request.mimetype not in (_FORM, _DIRECT):
-        abort(415, f"A query is posted as {_DIRECT} or as {_FORM}")
-    if request.mimetype_params.get("charset", "utf-8").lower() not in ("utf-8", "utf8"):
-        abort(415, "A query must be in UTF-8")
-    # In a form, each byte of the query may take three, and other fields come with it.
-    limit = app_settings().max_query_bytes * (3 if request.mimetype == _FORM else 1) + 4096
-    request.max_content_length = limit + 1
-    try:
-        body = request.get_data(cache=False)
-    except RequestEntityTooLarge:
-        raise too_long(app_settings()) from None
-    if len(body) > limit:  # Werkzeug cuts a chunked body at the limit, without a word.
-        raise too_long(app_settings())
-    return _decoded(body) if request.mimetype == _FORM else {"query": [body.decode()]}
+    def _parameters(self, environ: WSGIEnvironment) -> Parameters:
+        """Those of the URL and of the body; a query that is sent directly counts as `query`."""
+        try:
+            parameters = _decoded(environ.get("QUERY_STRING", "").encode("latin-1"))
+            if environ["REQUEST_METHOD"] == "POST":
+                for name, values in self._posted(environ).items():
+                    parameters.setdefault(name, []).extend(values)
+        except UnicodeError:
+            raise QueryError(400, "The request is not valid UTF-8") from None
+        return parameters
+
+    def _posted(self, environ: WSGIEnvironment) -> Parameters:
+        media_type, options = parse_options_header(environ.get("CONTENT_TYPE", "").lower())
+        if media_type == "application/sparql-update":
+            raise QueryError(403, READ_ONLY)
+        if media_type not in (_FORM, _DIRECT):
+            raise QueryError(415, f"A query is posted as {_DIRECT} or as {_FORM}")
+        if options.get("charset", "utf-8") not in ("utf-8", "utf8"):
+            raise QueryError(415, "A query must be in UTF-8")
+        # In a form, each byte of the query may take three, and other fields come with it.
+        limit = self._settings.max_query_bytes * (3 if media_type == _FORM else 1) + 4096
+        try:
+            body = get_input_stream(environ, max_content_length=limit).read()
+        except RequestEntityTooLarge:
+            raise too_long(self._settings) from None
+        except ClientDisconnected:
+            raise QueryError(400, "The request's body is cut short") from None
+        if len(body) == limit:  # Werkzeug ends a chunked body there, without a word.
+            raise too_long(self._settings)
+        return _decoded(body) if media_type == _FORM else {"query": [body.decode()]}
 
 
 def _decoded(form: bytes) -> Parameters:
     return parse_qs(form.decode(), errors="strict")
-
-
-def _media_types(parameters: Parameters) -> tuple[str | None, str | None]:
-    """The types for a table and for a graph. `format` lets a link do what `Accept` does."""
-    table, graph = NAMED_FORMATS.get(parameters.get("format", [""])[0], (None, None))
-    return table or accepted(tuple(TABLE_FORMATS)), graph or accepted(tuple(GRAPH_FORMATS))
-
-
-def _response(answer: Answer) -> Response:
-    if isinstance(answer.body, bytes):
-        return Response(answer.body, mimetype=answer.media_type)
-    return Response(
-        FileWrapper(answer.body, buffer_size=256 * 1024),
-        headers={"Content-Length": str(os.fstat(answer.body.fileno()).st_size)},
-        mimetype=answer.media_type,
-        direct_passthrough=True,
-    )

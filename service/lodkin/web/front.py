@@ -11,6 +11,7 @@ from lodkin.settings.serve import ServeSettings
 from lodkin.web import delivery
 from lodkin.web.cache import Key
 from lodkin.web.edition import EDITION, Edition
+from lodkin.web.endpoint import Endpoint
 from lodkin.web.live import Live
 from lodkin.web.operations import Metrics
 
@@ -19,9 +20,15 @@ _MAX_CACHED_QUERY_BYTES = 64 * 1024
 
 class Front:
     def __init__(
-        self, app: WSGIApplication, live: Live, metrics: Metrics, settings: ServeSettings
+        self,
+        app: WSGIApplication,
+        endpoint: Endpoint,
+        live: Live,
+        metrics: Metrics,
+        settings: ServeSettings,
     ) -> None:
         self._app = app
+        self._endpoint = endpoint
         self._live = live
         self._metrics = metrics
         self._downloads = delivery.Downloads(settings.max_downloads)
@@ -33,7 +40,9 @@ class Front:
             self._metrics.cache_hits.inc()
             return delivery.send(reply, environ, start)
 
-        draft = self._ask_app(_pinned(environ, edition))
+        started, pinned = time.perf_counter(), _pinned(environ, edition)
+        draft = self._endpoint.respond(pinned, edition.snapshot) or self._ask_flask(pinned)
+        self._metrics.observe(pinned["PATH_INFO"], draft.status, time.perf_counter() - started)
         if draft.is_download:
             return self._downloads.send(draft, environ, start)
         reply = delivery.finished(draft, environ)
@@ -41,12 +50,10 @@ class Front:
             edition.cache.put(key, reply)
         return delivery.send(reply, environ, start)
 
-    def _ask_app(self, environ: WSGIEnvironment) -> delivery.Draft:
-        started = time.perf_counter()
+    def _ask_flask(self, environ: WSGIEnvironment) -> delivery.Draft:
         head: list[Any] = []
         start: Any = lambda *arguments: head.extend(arguments)  # noqa: E731
         body = self._app(environ, start)
-        self._metrics.observe(environ["PATH_INFO"], head[0], time.perf_counter() - started)
         return delivery.Draft(head[0], dict(head[1]), body)
 
 
