@@ -6,7 +6,7 @@ from lodkin.api.spreadsheets import read_rows
 from lodkin.errors import LodkinError
 from lodkin.ranking.evaluation.table import Table
 
-SLUGS = ["drugs", "genes", "music", "films"]
+SLUGS = ["drugs", "genes", "music", "films", "dataset"]
 NAMES = {prefix + slug: at for at, slug in enumerate(SLUGS) for prefix in ("", "http://x.org/")}
 #: Drugs and genes are similar, as are music and films; the other pairs are not.
 TWO_FIELDS = {
@@ -45,6 +45,7 @@ def read(tmp_path):
         'dataset,tags\ndrugs,"pharmacy, biology"\ngenes,biology|dna\nmusic,art; sound\nfilms,art',
         "dataset,label\ndrugs,pharmacy\ndrugs,biology\ngenes,biology\nmusic,art\nfilms,art\n",
         "dataset\tlabel 1\tlabel 2\ndrugs\tx\t1\ngenes\t1\nmusic\t2\nfilms\t\t2\n",
+        'Drugs,Génétique.\ngenes,"dna\nge\u0301ne\u0301tique"\nmusic,ａｒｔ\nfilms,art\n',
         "dataset,group\ndrugs,0\ngenes,0\nmusic,1\nfilms,1\n",
     ],
 )
@@ -77,6 +78,11 @@ def test_with_a_negative_verdict_only_listed_pairs_are_compared(read, header):
     assert found == {0: {1: True, 2: False}, 1: {0: True}, 2: {0: False}}
 
 
+def test_an_empty_verdict_says_no_only_among_ticks(read):
+    assert read("drugs,genes,x\ndrugs,music,\n")[0] == {1: True, 2: False}
+    assert read("drugs,genes,1.0\ndrugs,music,\ndrugs,films,0.0\n")[0] == {1: True, 3: False}
+
+
 def test_a_dataset_alone_in_its_row_is_similar_to_none(read):
     assert read("drugs,genes\nmusic,\n")[2] == {0: False, 1: False}
 
@@ -87,10 +93,13 @@ def test_publishers_and_roles(read):
     assert found == {0: {2: True, 3: False}, 3: {0: False, 1: False, 2: False}}
 
 
-@pytest.mark.parametrize("above", ["", "dataset,other\n"])
-def test_unknown_datasets_are_reported(read, caplog, above):
-    assert read(above + "http://x.org/maps,music\ndrugs,genes\nmusic,films\n") == TWO_FIELDS
-    assert f"not indexed: 1 (row {1 + bool(above)}: http://x.org/maps)" in caplog.text
+@pytest.mark.parametrize(
+    ("above", "where"),
+    [("http://x.org/maps,music", "row 1: http://x.org/maps"), ("a,b\nmaps,roads", "row 2: maps")],
+)
+def test_unknown_datasets_are_reported(read, caplog, above, where):
+    assert read(above + "\ndrugs,genes\nmusic,films\n") == TWO_FIELDS
+    assert f"not indexed: 1 ({where})" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -101,6 +110,7 @@ def test_unknown_datasets_are_reported(read, caplog, above):
         ("drugs\ngenes\n", "gold.csv", "head a column `labels`"),
         ("drugs,red,big\ngenes,red,small\n", "gold.csv", "head a column `labels`"),
         ("drugs,http://y.org/a\ngenes,http://y.org/a\n", "gold.csv", "only column 1"),
+        ("dataset,similar\ndrugs,1\ngenes,1\n", "gold.csv", "only column 1"),
         ("a,b,rating\ndrugs,genes,3\n", "gold.csv", "row 2: `3` is no verdict"),
         ("drugs,genes,yes\nmusic,films,no\nmusic,drugs,maybe\n", "gold.csv", "row 3: `maybe`"),
         ("drugs,genes,1\ngenes,drugs,0\n", "gold.csv", "row 2: an earlier row says the opposite"),

@@ -2,9 +2,11 @@
 
 import logging
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
+from itertools import takewhile
 
 from lodkin.errors import LodkinError
 from lodkin.ranking.evaluation.gold import Gold, Labels, Pairs
@@ -20,8 +22,7 @@ _HEADINGS = {
     "verdict": "similar(ity)?|relevan(t|ce)|related|match|verdict|judge?ment|rating|score",
 }
 _IRI = re.compile(r"<?\w+://\S+")
-_YES = {"1", "yes", "y", "true", "x", "similar"}
-_NO = {"0", "no", "n", "false", "", "not similar", "dissimilar"}
+_VERDICT = re.compile(r"(?P<yes>1([.,]0+)?|y|yes|true|x)|0([.,]0+)?|n|no|false")
 
 
 class Table:
@@ -32,7 +33,7 @@ class Table:
     ) -> None:
         """`find` gives the position of the indexed dataset that a cell names."""
         self.name = name
-        self._find = cache(lambda cell: find(cell.strip("<>")) if cell else None)
+        self._find = cache(partial(_position, find))
         self.width = max(map(len, rows), default=0)
         self.rows = {
             number: [*map(str.strip, row), *[""] * (self.width - len(row))]
@@ -54,7 +55,9 @@ class Table:
             return self._pairs(named[0], seconds[0], verdict)
         if labels:
             return self._labels(named[0], labels)
-        if len(others) == 1 and not any(map(_IRI.fullmatch, self._cells(others[0]))):
+        # IRIs or verdicts are the remains of pairs whose second datasets are all unknown.
+        iris = any(_IRI.fullmatch(cell) for column in others for cell in self._cells(column))
+        if len(others) == 1 and not iris and self._kinds[others[0]] is None:
             return self._labels(named[0], others)
         raise LodkinError(
             f"{self.name}: only column {named[0] + 1} names indexed datasets; "
@@ -63,17 +66,22 @@ class Table:
 
     def _take_header(self) -> list[str]:
         """Remove the header and any titles above it. With none, every heading is empty."""
-        above = []
-        for number, row in self.rows.items():
-            if any(self._find(cell) is not None or _IRI.fullmatch(cell) for cell in row):
-                break
-            above.append(number)
-        taken = [self.rows.pop(number) for number in above]
-        return max(
-            reversed(taken),
-            key=lambda row: (sum(_kind(cell) is not None for cell in row), sum(map(bool, row))),
-            default=[""] * self.width,
-        )
+        above = takewhile(lambda number: not any(map(self._is_data, self.rows[number])), self.rows)
+        merits = {
+            number: (sum(_kind(cell) is not None for cell in filled), len(filled))
+            for number in above
+            if len(filled := [cell for cell in self.rows[number] if cell]) > 1
+        }
+        last = max(merits, key=merits.__getitem__, default=0)
+        header = self.rows.get(last, [""] * self.width)
+        self.rows = {number: row for number, row in self.rows.items() if number > last}
+        return header
+
+    def _is_data(self, cell: str) -> bool:
+        """`dataset` is a heading, even if it is a slug too."""
+        if re.fullmatch("|".join(_HEADINGS.values()), _plain(cell)):
+            return False
+        return self._find(cell) is not None or bool(_IRI.fullmatch(cell))
 
     def _cells(self, column: int) -> list[str]:
         return [row[column] for row in self.rows.values()]
@@ -99,7 +107,7 @@ class Table:
 
     def _holds_verdicts(self, column: int) -> bool:
         """One stray word among verdicts must not make every pair count as similar."""
-        said = [cell.casefold() in _YES | _NO for cell in self._cells(column) if cell]
+        said = [_verdict(cell) is not None for cell in self._cells(column) if cell]
         return self._kinds[column] == "verdict" or sum(said) > len(said) / 2
 
     def _known_rows(self, *columns: int) -> dict[int, list[int]]:
@@ -125,13 +133,13 @@ class Table:
         queries = set()
         rows = self._known_rows(named)
         for number, (dataset,) in rows.items():
-            row = [" ".join(cell.casefold().split()) for cell in self.rows[number]]
-            given = re.split(r"\s*[|;,]\s*", "|".join(row[column] for column in columns))
+            row = self.rows[number]
+            given = [*map(_plain, re.split(r"[|;,\n]", "|".join(row[at] for at in columns)))]
             if not any(given):
                 continue
             labels[dataset].update(filter(None, given))
-            publishers[dataset] = "".join(row[column] for column in self._columns("publisher"))
-            if not any(row[column] == "candidate" for column in self._columns("role")):
+            publishers[dataset] = _plain("".join(row[at] for at in self._columns("publisher")))
+            if not any(_plain(row[at]) == "candidate" for at in self._columns("role")):
                 queries.add(dataset)
         if unlabelled := {dataset for (dataset,) in rows.values()} - labels.keys():
             log.warning(
@@ -141,20 +149,41 @@ class Table:
 
     def _pairs(self, first: int, second: int, verdict: int | None) -> Pairs:
         verdicts: dict[int, dict[int, bool]] = {}
+        # Where similar pairs are ticked, an empty cell says no. Beside a written no, it is open.
+        ticked = verdict is None or False not in map(_verdict, self._cells(verdict))
         for number, datasets in self._known_rows(first, second).items():
-            said = "yes" if verdict is None else self.rows[number][verdict].casefold()
+            said = "yes" if verdict is None else self.rows[number][verdict]
+            if not said and not ticked:
+                continue
             where = f"{self.name}, row {number}"
-            if said not in _YES | _NO:
+            if (similar := _verdict(said or "no")) is None:
                 raise LodkinError(f"{where}: `{said}` is no verdict; write yes or no, or 1 or 0")
             for one, other in (datasets[0], datasets[-1]), (datasets[-1], datasets[0]):
                 given = verdicts.setdefault(one, {})
-                if one != other and given.setdefault(other, said in _YES) != (said in _YES):
+                if one != other and given.setdefault(other, similar) != similar:
                     raise LodkinError(f"{where}: an earlier row says the opposite of this pair")
         return Pairs(verdicts, sorted(verdicts))
 
 
+def _position(find: Callable[[str], int | None], cell: str) -> int | None:
+    """A spreadsheet may have given a slug a capital letter."""
+    name = cell.strip("<>")
+    found = find(name)
+    return find(_plain(name)) if found is None else found
+
+
+def _plain(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".")
+
+
+def _verdict(cell: str) -> bool | None:
+    said = _VERDICT.fullmatch(_plain(cell))
+    return bool(said["yes"]) if said else None
+
+
 def _kind(heading: str) -> str | None:
-    """
+    """What a column with this heading holds.
+
     >>> [_kind(heading) for heading in ("Dataset 1", "similar_dataset", "Similar?", "Tag(s)", "X")]
     ['datasets', 'datasets', 'verdict', 'labels', None]
     """
