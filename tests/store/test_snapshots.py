@@ -31,7 +31,6 @@ def test_a_reader_holds_its_snapshot(tmp_path):
     assert names(tmp_path) == {first.name, third.name}
     assert len(reader.graph) == reader.manifest.triples
     del reader
-    remove_unused(tmp_path)
     assert names(tmp_path) == {third.name}
 
 

@@ -73,7 +73,7 @@ def open_snapshot(store: Path) -> Snapshot:
         snapshot = Snapshot(folder)
         hold = ExitStack()
         hold.enter_context(_locked(folder, fcntl.LOCK_SH))
-    weakref.finalize(snapshot, hold.close)
+    weakref.finalize(snapshot, _release, hold, folder.absolute())
     return snapshot
 
 
@@ -108,6 +108,15 @@ def remove_unused(store: Path) -> None:
         for folder in unused:
             # A server that may only read the store leaves this to the next publication.
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _release(hold: ExitStack, folder: Path) -> None:
+    """The last reader of a snapshot that has been replaced removes it."""
+    hold.close()
+    with suppress(OSError, NothingPublishedError):
+        if live_name(folder.parents[1]) != folder.name:
+            with _locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
+                shutil.rmtree(folder)
 
 
 def _go_live(draft: Snapshot, store: Path) -> None:

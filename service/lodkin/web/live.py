@@ -7,12 +7,11 @@ import threading
 import time
 import weakref
 from collections.abc import Mapping
-from contextlib import suppress
 
 from lodkin.api.workers import Workers
 from lodkin.errors import LodkinError
 from lodkin.settings import Settings
-from lodkin.store.snapshots import open_snapshot, remove_unused
+from lodkin.store.snapshots import open_snapshot
 from lodkin.web.edition import Edition
 
 logger = logging.getLogger(__name__)
@@ -41,7 +40,7 @@ class Live:
         return self._edition
 
     def tidy_forever(self) -> None:
-        """Let go of old snapshots and remove them, even when no request comes."""
+        """Let go of old snapshots, which removes them, even when no request comes."""
         while True:
             time.sleep(_TIDY_SECONDS)
             self.edition()
@@ -49,8 +48,6 @@ class Live:
                 gc.collect()
                 with self._switching:
                     self._retired = [old for old in self._retired if old()]
-                with suppress(OSError, LodkinError):
-                    remove_unused(self._settings.store)
 
     def _stamp(self) -> tuple[int, int] | None:
         try:

@@ -52,7 +52,7 @@ ANSWERS = {
     "topics": lambda r: descends(column(r, "prevalence")) and "drug" in " ".join(column(r, "name")),
     "similar-by-topic": lambda r: column(r, "title")[0] in {"County grants", "Council payments"},
     "similar-by-suitability": lambda r: (
-        column(r, "title")[0] in MEDICAL and all(column(r, "purpose"))
+        "Bus stops" in column(r, "title")[:3] and descends(column(r, "score"))
     ),
     "cocoe-measures": lambda r: (
         column(r, "measure") == [LK + name for name in ("Coherence", "Complexity", "Entropy")]
