@@ -30,6 +30,7 @@ const luminance = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).map((value) =
   .map((value) => value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4)
   .reduce((sum, value, channel) => sum + value * [0.2126, 0.7152, 0.0722][channel], 0.05);
 const behind = (element) => {
+  if (element.matches(".strip g text")) return getComputedStyle(element.previousSibling).fill;
   const colour = getComputedStyle(element).backgroundColor;
   return colour === "rgba(0, 0, 0, 0)" ? behind(element.parentElement) : colour;
 };

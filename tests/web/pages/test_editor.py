@@ -29,6 +29,11 @@ def test_every_form_of_answer_is_a_table(site, query, cells):
     assert texts(page, "#answer td") == cells
 
 
+def test_examples_ask_about_datasets_that_the_catalogue_has(awkward_site):
+    query = read(awkward_site, "sparql", example="similar-by-publisher-iri").textarea.string
+    assert run(awkward_site, query).select("#answer td")
+
+
 def test_a_long_answer_is_cut_and_says_so(site):
     assert texts(run(site, "SELECT * { ?s ?p ?o }"), "#answer h2") == ["The first 500 rows"]
 

@@ -34,7 +34,9 @@ def test_a_file_and_pasted_text_get_the_same_kin_and_targets(site):
     uploaded = submit(site, file=(gzip.compress(NEWCOMER), "mine.ttl.gz"))
     assert texts(uploaded, "h3")[0] in MEDICINE
     assert "Shares 24 names" in uploaded.text
-    assert texts(submit(site, text=NEWCOMER.decode()), "li") == texts(uploaded, "li")
+    pasted = submit(site, text=NEWCOMER.decode())
+    assert texts(pasted, "h3")[:2] == texts(uploaded, "h3")[:2]
+    assert texts(pasted, ".lead b") == ["Your upload"]
 
 
 @pytest.mark.parametrize("media_type", ["*/*", "application/ld+json", "application/rdf+xml"])

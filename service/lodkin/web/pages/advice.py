@@ -5,31 +5,39 @@ from functools import lru_cache
 from itertools import chain, count
 from pathlib import Path
 
+from msgspec import structs
+
 from lodkin.api.index import Index
-from lodkin.errors import LodkinError
+from lodkin.errors import Reason, SourceError
 from lodkin.publish import kin, links, paths
 from lodkin.publish.turtle import Term, describe, iri, ours
 from lodkin.settings import Settings
 from lodkin.store.snapshots import Snapshot
 from lodkin.values.dataset import Dataset
 
+#: What messages call a body or pasted text.
+UNNAMED = "upload"
+
 _LISTED = 20
 
 
 def advise(snapshot_folder: Path, file: Path, name: str, settings: Settings) -> dict[str, str]:
     """The statements about each dataset that `file` holds or describes, by its path."""
-    from lodkin.crawl.document import read_document
+    from lodkin.crawl.document import read_document  # Heavy, and of use only in the worker.
 
     bounded = replace(settings, max_unpacked_bytes=settings.max_upload_unpacked_bytes)
     try:
         datasets = read_document(file, name, bounded, sketch=True)
-    except LodkinError as error:
-        raise LodkinError(_with_our_setting(str(error))) from error
+    except SourceError as error:
+        raise SourceError(error.reason, _with_our_setting(error.message)) from error
     if len(datasets) > settings.max_upload_datasets:
-        raise LodkinError(
+        raise SourceError(
+            Reason.TOO_LARGE,
             f"{name}: describes {len(datasets)} datasets, "
-            f"more than max_upload_datasets ({settings.max_upload_datasets})"
+            f"more than max_upload_datasets ({settings.max_upload_datasets})",
         )
+    if name == UNNAMED:
+        datasets = [_without_our_title(dataset) for dataset in datasets]
     index = _index(snapshot_folder, settings)
     later = (f"similar?dataset={number}" for number in count(2))
     return {
@@ -66,6 +74,13 @@ def _statements(index: Index, subject: Term, dataset: Dataset) -> str:
         + kin.statements(subject, similar, index.topics.header.digest)
         + links.statements(subject, list(advice.targets))
     )
+
+
+def _without_our_title(dataset: Dataset) -> Dataset:
+    """A file's name may say what it is about, but our own word for it must not be ranked on."""
+    if dataset.description.title != UNNAMED:
+        return dataset
+    return structs.replace(dataset, description=structs.replace(dataset.description, titles=()))
 
 
 def _with_our_setting(message: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from textwrap import shorten
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from lodkin.topics.words import words
 from lodkin.web.edition import app_settings, edition
 from lodkin.web.pages import lookups, spelling
+from lodkin.web.pages.lettering import Label, Sheet
 from lodkin.web.pages.lookups import Positions, per_snapshot
 from lodkin.web.pages.node import Node
 
@@ -22,8 +24,6 @@ _MAX_TITLED = 40
 #: How many of the best matches of a search join a sampled map.
 _ADDED_MATCHES = 150
 
-Box = tuple[float, float, float, float]
-
 
 @dataclass(frozen=True)
 class Dot:
@@ -36,17 +36,17 @@ class Dot:
 
 
 @dataclass(frozen=True)
-class Label:
-    x: int
-    y: int
-    text: str
-    field: int
+class Field:
+    colour: int
+    label: Label | None
+    #: An SVG path with a point for each dot, whose wide stroke tints the region.
+    ground: str
 
 
 @dataclass(frozen=True)
 class Atlas:
     dots: dict[int, Dot]
-    fields: list[Label]
+    fields: list[Field]
     titles: list[Label]
     #: The links between the dots, as an SVG path.
     links: str
@@ -56,21 +56,20 @@ class Atlas:
 def atlas() -> Atlas:
     drawn = _sample(app_settings().max_map_datasets).tolist()
     datasets = {position: lookups.dataset_at(position) for position in drawn}
-    fields = _regions(_points()[drawn])
-    dots = {position: _dot(position, field) for position, field in zip(drawn, fields, strict=True)}
-    titled = list(dots.values()) if len(dots) <= _MAX_TITLED else []
-    taken = [(dot.x, dot.y, dot.radius, dot.radius) for dot in titled]
+    regions = _regions(_points()[drawn])
+    dots = {at: _dot(at, region) for at, region in zip(drawn, regions, strict=True)}
+    sheet, titled = Sheet(WIDTH, HEIGHT), list(dots.values()) if len(dots) <= _MAX_TITLED else []
+    for dot in titled:
+        sheet.take(dot.x, dot.y, dot.radius, dot.radius)
     titles = [
-        _placed(dot.title[:24], dot.x, dot.y, dot.field, 12, dot.radius + 8, taken)
+        sheet.write(shorten(dot.title, 24, placeholder="…"), 12, dot.x, dot.y, [dot.radius + 3])
         for dot in titled
     ]
-    names = []
-    for field, name in _names(list(datasets.values()), fields).items():
-        x, y = np.median([(dot.x, dot.y) for dot in dots.values() if dot.field == field], axis=0)
-        names.append(_placed(name, x, y, field, 16, 18, taken, tries=(0, -1, 1, -2, 2, -3, 3, -4)))
-    return Atlas(
-        dots, list(filter(None, names)), list(filter(None, titles)), _links(datasets, dots)
-    )
+    fields = [
+        _field(region, name, [dot for dot in dots.values() if dot.field == region], sheet)
+        for region, name in _names(list(datasets.values()), regions).items()
+    ]
+    return Atlas(dots, fields, list(filter(None, titles)), _links(datasets, dots))
 
 
 def dots_for(found: Positions) -> tuple[list[Dot], list[Dot]]:
@@ -127,33 +126,14 @@ def _names(datasets: list[Node], fields: list[int]) -> dict[int, str]:
     names = {}
     for field, counts in inside.items():
         merit = Counter({word: n**3 / anywhere[word] ** 2 for word, n in counts.items() if n > 1})
-        if merit:
-            names[field] = ", ".join(word for word, _ in merit.most_common(2))
+        names[field] = ", ".join(word for word, _ in merit.most_common(2))
     return names
 
 
-def _placed(
-    text: str,
-    x: float,
-    y: float,
-    field: int,
-    size: int,
-    step: float,
-    taken: list[Box],
-    tries: tuple[int, ...] = (1, -1),
-) -> Label | None:
-    """A label at the first free spot among some steps below or above a point, which it takes."""
-    half_width, half_height = 0.28 * size * len(text), size / 2
-    x = min(max(x, half_width), WIDTH - half_width)
-    for middle in (y + step * steps for steps in tries):
-        is_free = all(
-            abs(x - other_x) > half_width + width or abs(middle - other_y) > half_height + height
-            for other_x, other_y, width, height in taken
-        )
-        if is_free and half_height < middle < HEIGHT - half_height:
-            taken.append((x, middle, half_width, half_height))
-            return Label(round(x), round(middle + size / 3), text, field)
-    return None
+def _field(colour: int, name: str, dots: list[Dot], sheet: Sheet) -> Field:
+    x, y = np.median([(dot.x, dot.y) for dot in dots], axis=0)
+    label = sheet.write(name, 18, x, y, range(0, 90, 6)) if name else None
+    return Field(colour, label, "".join(f"M{dot.x} {dot.y}h0" for dot in dots))
 
 
 def _links(datasets: dict[int, Node], dots: dict[int, Dot]) -> str:

@@ -55,7 +55,8 @@ def _suggestions(words: str | None, chosen: list[str]) -> list[str]:
     if words:
         slugs = [slug for slug, _ in index.search(words, _SUGGESTIONS)] or index.suggest(words)
     elif chosen:
-        slugs = [kin.slug for kin in index.similar(chosen[0], _SUGGESTIONS, reasons=False)]
+        nearest = index.similar(chosen[0], _SUGGESTIONS, reasons=False)
+        slugs = [kin.slug for kin in nearest if kin.score]
     else:
         slugs = [index.slugs[position] for position in lookups.by_prominence()[:_SUGGESTIONS]]
     return [slug for slug in slugs if slug not in chosen]

@@ -1,6 +1,7 @@
 """The query editor: a plain form that becomes YASGUI, and the plain form's results."""
 
 import io
+import re
 from itertools import islice
 from typing import Any
 
@@ -24,6 +25,8 @@ YASGUI_INTEGRITY = {
 _TABLE, _GRAPH = ox.QueryResultsFormat.JSON, ox.RdfFormat.N_TRIPLES
 _TABLE_QUERIES = {file.stem: file for file in (lookups.QUERIES / "tables").glob("*.rq")}
 _OPENING_EXAMPLE = "largest-datasets"
+_MADE_UP = re.compile(r"<https://example\.org/dataset/[\w-]+>")
+_STAND_INS = 20
 
 
 def editor(description: Description) -> str:
@@ -79,7 +82,14 @@ def _examples() -> dict[str, Node]:
 def _query_of(example: Node | None) -> str:
     if example is None:
         abort(404, "There is no such example")
-    return str(example["sh:select"] or example["sh:construct"] or example["sh:ask"])
+    text: str = example["sh:select"] or example["sh:construct"] or example["sh:ask"]
+    # The examples name made-up datasets; so that they have answers, some of ours stand in.
+    absent = [iri for iri in dict.fromkeys(_MADE_UP.findall(text)) if not edition().index.find(iri)]
+    candidates = map(lookups.dataset_at, lookups.by_prominence()[:_STAND_INS])
+    stand_ins = filter(None, (dataset["owl:sameAs"] for dataset in candidates))
+    for iri, stand_in in zip(absent, stand_ins, strict=False):
+        text = text.replace(iri, f"<{stand_in}>")
+    return text
 
 
 def _yasgui_files() -> dict[str, tuple[str, str]]:

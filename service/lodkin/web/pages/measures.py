@@ -61,5 +61,6 @@ def classes(dataset: Node) -> dict[str, Node]:
 @per_snapshot
 def spread(metric: str) -> Spread:
     values = [float(row["value"].value) for row in lookups.select("spread", metric=term(metric))]
-    counts, edges = np.histogram(values, _BINS, range=(0, max(values) or 1))
+    low, high = min(values), max(values)
+    counts, edges = np.histogram(values, _BINS, (low, high) if low < high else (0, 2 * high or 1))
     return Spread(edges[0], edges[-1], (counts / counts.max()).round(2).tolist())

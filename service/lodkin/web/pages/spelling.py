@@ -1,10 +1,12 @@
 """How figures, names and addresses are written on a page. Each is a template filter."""
 
 import re
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from urllib.parse import unquote
 
 from flask import request
+from markupsafe import Markup, escape
 
 from lodkin.namespaces import LK, LOCAL_BASE, PREFIXES, split_iri
 from lodkin.web.edition import edition
@@ -97,6 +99,10 @@ def licence(iri: object) -> str:
     return bare(iri)
 
 
+def drawn(items: Iterable[object], macro: Callable[[object], str], between: str = ", ") -> Markup:
+    return escape(between).join(map(macro, items))
+
+
 def followable(iri: object) -> bool:
     """Whether a crawled IRI may become a link. `javascript:`, `data:` and the like stay text."""
     return bool(_FOLLOWABLE.match(str(iri))) and not str(iri).startswith(LOCAL_BASE)
@@ -121,6 +127,6 @@ def is_dataset(resource: object) -> bool:
 
 
 FILTERS = (
-    *(number, rough, counted, percent, day),
+    *(number, rough, counted, percent, day, drawn),
     *(prefixed, short, bare, licence, followable, path, page, is_dataset),
 )

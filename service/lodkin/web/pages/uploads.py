@@ -11,13 +11,14 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge, ServiceUnavailable
 
 from lodkin.api import workers
-from lodkin.errors import LodkinError
+from lodkin.errors import SourceError
 from lodkin.publish import turtle
 from lodkin.settings import Settings
 from lodkin.web import edition as current
 from lodkin.web.delivery import RETRY_AFTER_SECONDS
 from lodkin.web.description import Description
 from lodkin.web.negotiation import HTML, negotiate, rdf_response
+from lodkin.web.pages.advice import UNNAMED, advise
 from lodkin.web.pages.node import subject_of
 
 POOL = "uploads"
@@ -73,20 +74,17 @@ def _receive(file: Path) -> str:
 def _content() -> tuple[str, IO[bytes]]:
     # Any other type counts as the data itself: curl calls every body a URL-encoded form.
     if request.mimetype != "multipart/form-data":
-        return "upload", request.stream
+        return UNNAMED, request.stream
     files = [file for _, chosen in request.files.lists() for file in chosen if file.filename]
     text = request.form.get("text", "").strip()
     if len(files) + bool(text) > 1:
         abort(400, "Send one file or some text, not several; a zip or tar archive may hold more")
     if files:
         return str(files[0].filename), files[0].stream
-    return "pasted text", io.BytesIO(text.encode())
+    return UNNAMED, io.BytesIO(text.encode())
 
 
 def _advice(file: Path, name: str) -> dict[str, str]:
-    # A server that never gets an upload has no need of the readers.
-    from lodkin.web.pages.advice import advise
-
     settings, snapshot = current.app_settings(), current.edition().snapshot
 
     def limit(setting: str) -> str:
@@ -103,5 +101,5 @@ def _advice(file: Path, name: str) -> dict[str, str]:
         abort(422, f"{name}: needs more than {limit('max_upload_megabytes')}")
     except workers.CrashError as error:
         abort(500, f"{name}: could not be read. {error}")
-    except LodkinError as error:
+    except SourceError as error:
         abort(422, str(error))
