@@ -38,7 +38,7 @@ def run_starts(ordered: NDArray[np.integer]) -> NDArray[np.bool_]:
 
 
 def number(values: NDArray[np.integer]) -> tuple[Ids, Counts]:
-    """Number the distinct values in ascending order; give each value's id and each id's first place.
+    """Number the distinct values in ascending order: each value's id, and each id's first place.
 
     This is `np.unique` without its stable sort, which takes several times as long.
 

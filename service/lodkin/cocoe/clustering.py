@@ -94,7 +94,7 @@ def _join_lone_seeds(graph: Graph, leaders: Ids, accompanied: NDArray[np.integer
     return homes
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _grow(
     offsets: Counts, targets: Ids, weights: Reals, order: Counts, threshold: float
 ) -> tuple[Ids, Ids, Ids]:

@@ -17,7 +17,7 @@ def curated_taxonomy(keys: Keys, triples: TripleKeys, broader: Keys) -> Taxonomy
     ids, firsts = number(broader.ravel())
     concepts, (lower, upper) = broader.ravel()[firsts], ids.reshape(2, -1)
     steps = relation(lower, upper, (len(concepts), len(concepts)))
-    count, clusters = connected_components(steps, connection="strong")
+    count, clusters = connected_components(steps.astype(np.int8), connection="strong")
     proper = clusters[lower] != clusters[upper]
     parents = relation(clusters[lower[proper]], clusters[upper[proper]], (count, count))
 

@@ -36,7 +36,7 @@ def envelopes(graph: Graph, walks: Ids, radius: int) -> Iterator[Envelopes]:
         walks = walks[len(blocks) :]
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _envelop(
     offsets: Counts,
     targets: Ids,
@@ -69,7 +69,7 @@ def _envelop(
     return ends[: done + 1], found[: ends[done]], blocks[:done], clustering[:done]
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _span(
     offsets: Counts, targets: Ids, walk: Ids, radius: int, nodes: Ids, places: Ids, parents: Ids
 ) -> tuple[int, int]:
@@ -95,7 +95,7 @@ def _span(
     return on_walk, size
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _count_blocks(
     offsets: Counts, targets: Ids, nodes: Ids, places: Ids, parents: Ids, merged: Ids
 ) -> int:
@@ -110,7 +110,7 @@ def _count_blocks(
     for place in range(len(nodes)):
         for edge in range(offsets[nodes[place]], offsets[nodes[place] + 1]):
             one, other = place, places[targets[edge]]
-            if other == NONE or merged[one] == merged[other]:
+            if other == NONE or other == parents[one] or merged[one] == merged[other]:
                 continue
             joined = NONE
             while one != other:
@@ -126,7 +126,7 @@ def _count_blocks(
     return count
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _mean_clustering(offsets: Counts, targets: Ids, nodes: Ids, places: Ids) -> float:
     """The mean clustering coefficient of the subgraph on a few nodes."""
     joined = np.zeros((len(nodes), len(nodes)), np.bool_)

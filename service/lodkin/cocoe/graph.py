@@ -76,10 +76,11 @@ class Graph:
         twins = self.sizes - 1
         joined += twins * (twins - 1) // 2 + twins * others
         degrees = twins + others
-        return 2 * joined / np.maximum(degrees * (degrees - 1), 1)
+        coefficients: Reals = 2 * joined / np.maximum(degrees * (degrees - 1), 1)
+        return coefficients
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _neighbourhoods(offsets: Counts, targets: Ids, sizes: Counts) -> tuple[Counts, Counts]:
     """For each node, the edges among its neighbours and their number, its own twins aside."""
     joined = np.zeros(len(sizes), np.int64)

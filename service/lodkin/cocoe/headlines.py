@@ -24,35 +24,51 @@ FORMULAS: dict[str, Sequence[str]] = {
 def headlines(
     samples: Sequence[WalkSample], method: Method
 ) -> tuple[dict[str, Estimate], dict[str, tuple[Estimate | None, ...]]]:
-    """Each headline over the whole grid, and each family's for every heuristic and length.
+    """Each headline over the whole grid, and each family's for every heuristic and length."""
+    settings, overall = _by_setting(samples, method), means(samples, method)
+    return (
+        {name: overall[name] for name in FORMULAS if name in overall},
+        {name: tuple(setting.get(name) for setting in settings) for name in FAMILIES},
+    )
+
+
+def means(samples: Sequence[WalkSample], method: Method) -> dict[str, Estimate]:
+    """Each measure and headline, as a mean over the heuristics and lengths that define it.
 
     Envelopes count at the largest radius only, since at radius 0 they repeat the walk. Within
-    a setting the errors are added, as if fully correlated, so the standard errors are on the
-    high side. Whatever is undefined is left out of a mean.
+    a setting the errors are added, as if fully correlated, so they are on the high side.
     """
-    radii = (None, max(method.envelope_radii))
-    settings = [
-        _formulas(s for s in samples if (s.heuristic, s.length) == setting and s.radius in radii)
+    return {
+        name: rounded(
+            fmean(each.value for each in found),
+            math.hypot(*(each.error for each in found)) / len(found),
+        )
+        for name, found in _gathered(_by_setting(samples, method)).items()
+    }
+
+
+def _by_setting(samples: Sequence[WalkSample], method: Method) -> list[dict[str, Estimate]]:
+    widest = [sample for sample in samples if sample.radius in (None, max(method.envelope_radii))]
+    return [
+        _formulas(each.measures for each in widest if (each.heuristic, each.length) == setting)
         for setting in product(method.heuristics, method.walk_lengths)
     ]
-    overall = {}
-    for name in FORMULAS:
-        if found := [setting[name] for setting in settings if name in setting]:
-            error = math.hypot(*(each.error for each in found)) / len(found)
-            overall[name] = rounded(fmean(each.value for each in found), error)
-    return overall, {name: tuple(setting.get(name) for setting in settings) for name in FAMILIES}
 
 
-def _formulas(samples: Iterable[WalkSample]) -> dict[str, Estimate]:
-    measured = defaultdict(list)
-    for sample in samples:
-        for name, estimate in sample.measures.items():
-            measured[name].append(estimate)
-    known = {name: _mean(estimates) for name, estimates in measured.items()}
+def _formulas(measured: Iterable[dict[str, Estimate]]) -> dict[str, Estimate]:
+    known = {name: _mean(estimates) for name, estimates in _gathered(measured).items()}
     for name, terms in FORMULAS.items():
         if found := [known[term] for term in terms if term in known]:
             known[name] = _mean(found)
     return known
+
+
+def _gathered(tables: Iterable[dict[str, Estimate]]) -> dict[str, list[Estimate]]:
+    gathered = defaultdict(list)
+    for table in tables:
+        for name, estimate in table.items():
+            gathered[name].append(estimate)
+    return gathered
 
 
 def _mean(estimates: Sequence[Estimate]) -> Estimate:

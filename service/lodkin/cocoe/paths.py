@@ -17,7 +17,7 @@ _SOURCES = 2 * _WORD
 def count_components(graph: Graph) -> int:
     matrix = csr_array((graph.weights, graph.targets, graph.offsets), (len(graph),) * 2)
     # Each edge is listed both ways, so these are the same, and need no transposed copy.
-    return int(connected_components(matrix, connection="strong", return_labels=False))
+    return connected_components(matrix, connection="strong")[0]
 
 
 def path_lengths(graph: Graph, random: np.random.Generator) -> tuple[int, Estimate]:
@@ -46,7 +46,7 @@ def path_lengths(graph: Graph, random: np.random.Generator) -> tuple[int, Estima
     return int(diameter), Estimate(float(mean), float(error))
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _search(offsets: Counts, targets: Ids, sources: Counts) -> Counts:
     """Breadth-first searches from up to 64 distinct nodes.
 
@@ -79,7 +79,7 @@ def _search(offsets: Counts, targets: Ids, sources: Counts) -> Counts:
     return found
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _tally(nodes: Ids, arrivals: Counts, depth: int, found: Counts) -> None:
     counts = np.zeros(_WORD, np.int64)
     noted = 0

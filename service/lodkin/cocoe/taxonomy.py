@@ -14,6 +14,9 @@ Relation: TypeAlias = "csr_array[np.bool_]"
 #: A relation as kernels take it: row `i` is `columns[offsets[i]:offsets[i + 1]]`, ascending.
 Rows = tuple[Counts, Ids]
 
+#: Below this, n · log n is looked up: a hub may be in a hundred thousand small clusters.
+_SMALL_SIZES = 256
+
 
 def relation(
     rows: NDArray[np.integer], columns: NDArray[np.integer], shape: tuple[int, int]
@@ -48,10 +51,9 @@ class Taxonomy:
 
         A node counts once for each of its clusters. A set with no cluster gives NaN.
         """
-        kinds = self.kinds[nodes]
+        tallies = _tally(offsets, nodes, self.kinds, len(self.specific[0]))
         top, specific = (
-            _entropies(*level, len(self.depths), offsets, kinds)
-            for level in (self.top, self.specific)
+            _entropies(*tallies, *level, len(self.depths)) for level in (self.top, self.specific)
         )
         return top, specific
 
@@ -87,7 +89,7 @@ def _rows(pairs: Relation) -> Rows:
     return pairs.indptr.astype(np.int64), pairs.indices.astype(np.int32)
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _wu_palmer(
     offsets: Counts, subsumers: Ids, reaches: Ids, depths: Ids, ones: Ids, others: Ids
 ) -> Reals:
@@ -115,28 +117,47 @@ def _wu_palmer(
     return similarities
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
+def _tally(offsets: Counts, nodes: Ids, kinds: Ids, limit: int) -> tuple[Counts, Ids, Ids]:
+    """Offsets, distinct kinds and their counts for each set. Kinds are below `limit - 1`."""
+    ends = np.zeros(len(offsets), np.int64)
+    present, counts = np.empty(len(nodes) + 1, np.int32), np.empty(len(nodes), np.int32)
+    # The last tally is that of NONE, and is never 0, so that NONE is never new.
+    tallies = np.zeros(limit, np.int32)
+    end = 0
+    for index in range(len(offsets) - 1):
+        tallies[NONE] = 1
+        for node in nodes[offsets[index] : offsets[index + 1]]:
+            kind = present[end] = kinds[node]
+            end += tallies[kind] == 0
+            tallies[kind] += 1
+        for place in range(ends[index], end):
+            counts[place], tallies[present[place]] = tallies[present[place]], 0
+        ends[index + 1] = end
+    return ends, present, counts
+
+
+@numba.njit(cache=True, nogil=True)
 def _entropies(
-    offsets: Counts, clusters: Ids, cluster_count: int, set_offsets: Counts, kinds: Ids
+    ends: Counts, kinds: Ids, counts: Ids, offsets: Counts, clusters: Ids, cluster_count: int
 ) -> Reals:
-    entropies = np.zeros(len(set_offsets) - 1)
-    sizes = np.zeros(cluster_count, np.int32)
-    seen = np.empty(cluster_count, np.int32)
+    entropies = np.empty(len(ends) - 1)
+    sizes, seen = np.zeros(cluster_count, np.int32), np.empty(cluster_count + 1, np.int32)
+    small = np.empty(_SMALL_SIZES)
+    for size in range(1, _SMALL_SIZES):
+        small[size] = size * np.log2(size)
     for index in range(len(entropies)):
         total = distinct = 0
-        for kind in kinds[set_offsets[index] : set_offsets[index + 1]]:
-            if kind == NONE:
-                continue
-            for place in range(offsets[kind], offsets[kind + 1]):
-                cluster = clusters[place]
-                if not sizes[cluster]:
-                    seen[distinct] = cluster
-                    distinct += 1
-                sizes[cluster] += 1
-                total += 1
-        if not total:
-            entropies[index] = np.nan
+        for place in range(ends[index], ends[index + 1]):
+            count, row = counts[place], clusters[offsets[kinds[place]] : offsets[kinds[place] + 1]]
+            total += count * len(row)
+            for cluster in row:
+                seen[distinct] = cluster
+                distinct += sizes[cluster] == 0
+                sizes[cluster] += count
+        weighted = 0.0
         for cluster in seen[:distinct]:
-            entropies[index] += sizes[cluster] / total * np.log2(total / sizes[cluster])
-            sizes[cluster] = 0
+            size, sizes[cluster] = sizes[cluster], 0
+            weighted += small[size] if size < _SMALL_SIZES else size * np.log2(np.float64(size))
+        entropies[index] = (total * np.log2(total) - weighted) / total if total else np.nan
     return entropies

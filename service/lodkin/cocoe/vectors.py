@@ -63,7 +63,7 @@ def similarity_graph(vectors: Vectors, threshold: float, limit: int) -> tuple[Gr
     return Graph.of_edges(sizes, *edges), places
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _nearest(bits: Bits, lengths: Counts, count: int, threshold: float) -> Ids:
     """For each vector, the first of the first `count` with the highest cosine above `threshold`."""
     nearest = np.empty(len(bits), np.int32)
@@ -81,7 +81,7 @@ def _nearest(bits: Bits, lengths: Counts, count: int, threshold: float) -> Ids:
     return nearest
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _bit_count(word: np.uint64) -> int:
     # LLVM knows this loop, and makes one instruction of it.
     count = 0

@@ -34,7 +34,7 @@ class Walker:
 
 
 def walker(graph: Graph, preferences: ArrayLike) -> Walker:
-    """A walker that prefers the edges of `graph.targets` with higher values, in single precision."""
+    """A walker that prefers those of `graph.targets` with higher values, in single precision."""
     bits = (np.float32(0) - np.broadcast_to(preferences, len(graph.targets))).astype(np.float32)
     grades = bits.view(np.int32)
     # As integers, negative floats run backwards.
@@ -47,7 +47,7 @@ def walker(graph: Graph, preferences: ArrayLike) -> Walker:
     return Walker(graph.offsets, rows.data, rows.indices)
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _walk(
     offsets: Counts, neighbours: Ids, grades: Ids, walks: Ids, random: np.random.Generator
 ) -> None:
@@ -63,7 +63,7 @@ def _walk(
             visited[node] = False
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _step(
     neighbours: Ids, grades: Ids, visited: NDArray[np.bool_], random: np.random.Generator
 ) -> np.int32:

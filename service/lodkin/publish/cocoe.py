@@ -1,6 +1,7 @@
 """CoCoE's measures as DQV measurements, with the classes and suitabilities that follow."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 
 from msgspec.structs import asdict
 
@@ -8,65 +9,49 @@ from lodkin.cocoe.classes import Classifier, merge_changes, merged_nodes
 from lodkin.publish import paths
 from lodkin.publish.terms import Nodes, concept, nodes_of, settings_used
 from lodkin.publish.turtle import Object, Term, describe, text
-from lodkin.values.cocoe import FAMILIES, Cocoe, Estimate, WalkSample
+from lodkin.values.cocoe import FAMILIES, HEURISTICS, MEASURES, Cocoe, Estimate, WalkSample
 from lodkin.values.verdicts import CocoeClass
 
-#: The metric of each of the paper's letters.
-LETTERS = {
-    "A": "lk:EnvelopeSize",
-    "B": "lk:EnvelopeComponents",
-    "C": "lk:EnvelopeComponentSize",
-    "D": "lk:WalkClustering",
-    "E": "lk:TaxonomyStartEndCoherence",
-    "F": "lk:TaxonomyProductCoherence",
-    "G": "lk:TaxonomyAverageCoherence",
-    "H": "lk:DistributionalStartEndCoherence",
-    "I": "lk:DistributionalProductCoherence",
-    "J": "lk:DistributionalAverageCoherence",
-    "K": "lk:WalkTopEntropy",
-    "L": "lk:WalkSpecificEntropy",
-    "M": "lk:EnvelopeTopEntropy",
-    "N": "lk:EnvelopeSpecificEntropy",
-}
 _LEVELS = {"↑": Term("lk:Higher"), "–": Term("lk:Middling"), "↓": Term("lk:Lower")}
-_PAPER_HEURISTICS = ("H1", "H2", "H3", "H4")
 
 
 def statements(
     measured: Mapping[str, Cocoe],
     kin: Mapping[str, Sequence[str]],
     members: Mapping[str, Sequence[str]],
+    measured_at: Mapping[str, datetime | None] = {},
 ) -> Iterator[tuple[str, str]]:
     """Each measured dataset's slug and statements. `members` are those of each union."""
     classifier = Classifier(measured)
     overall = classifier.among_all()
     for slug, cocoe in measured.items():
         node = nodes_of(slug)
-        parts = list(measure_statements(node, cocoe))
+        parts = list(measure_statements(node, cocoe, measured_at.get(slug)))
         if slug in overall:
             parts += class_statements(node, "catalogue", overall[slug], ())
         if among_kin := classifier.among(slug, kin.get(slug, ())):
             found, others = among_kin
             parts += class_statements(node, "kin", found, [nodes_of(each)("") for each in others])
         if members.get(slug):
-            parts += merge_statements(slug, members[slug], measured, nodes_of)
+            parts += merge_statements(slug, members[slug], measured)
         yield slug, "".join(parts)
 
 
-def measure_statements(node: Nodes, cocoe: Cocoe) -> Iterator[str]:
+def measure_statements(node: Nodes, cocoe: Cocoe, measured_at: datetime | None) -> Iterator[str]:
     statistics = cocoe.statistics
     yield describe(node(""), "", {"lk:cocoeRun": node("cocoe")})
     yield describe(
         node("cocoe"),
         "lk:CocoeRun",
         {
+            "prov:endedAtTime": measured_at,
             "lk:fromSample": cocoe.sampled,
             "lk:measuredTriples": statistics.triples,
             "lk:setting": settings_used(asdict(cocoe.method)),
         },
     )
     for name, estimate in cocoe.headlines.items():
-        yield _overall(node, name, "lk:" + name.title().replace("-", ""), estimate)
+        yield _overall(node, name, _metric(name), estimate)
     yield _overall(node, "nodes", "lk:NodeCount", statistics.nodes)
     yield _overall(node, "edges", "lk:EdgeCount", statistics.edges)
     yield _overall(node, "components", "lk:ComponentCount", statistics.components)
@@ -89,7 +74,7 @@ def _sample_statements(node: Nodes, sample: WalkSample) -> Iterator[str]:
         return
     heuristic = sample.heuristic
     parts = (
-        heuristic.lower() if heuristic in _PAPER_HEURISTICS else paths.digest(heuristic),
+        heuristic.lower() if heuristic in HEURISTICS else paths.digest(heuristic),
         f"l{sample.length}",
         sample.radius is not None and f"r{sample.radius}",
         sample.taxonomy,
@@ -105,8 +90,8 @@ def _sample_statements(node: Nodes, sample: WalkSample) -> Iterator[str]:
     }
     yield describe(node(stem), "lk:WalkSample", settings)
     for name, estimate in measures.items():
-        if name in LETTERS:
-            metric, suffix = LETTERS[name], name
+        if name in MEASURES:
+            metric, suffix = _metric(MEASURES[name]), name
         else:
             suffix = paths.digest(name)
             metric = node(f"metric-{suffix}")
@@ -114,6 +99,10 @@ def _sample_statements(node: Nodes, sample: WalkSample) -> Iterator[str]:
         yield _measurement(
             node, f"{stem}-{suffix}", metric, estimate, {"lk:walkSample": node(stem)}
         )
+
+
+def _metric(name: str) -> Term:
+    return Term("lk:" + "".join(filter(str.isalpha, name.title())))
 
 
 def _overall(node: Nodes, fragment: str, metric: str, figure: Estimate | float) -> str:
@@ -124,7 +113,11 @@ def _measurement(
     node: Nodes, fragment: str, metric: str, figure: Estimate | float, origin: Mapping[str, Term]
 ) -> str:
     value, error = (figure.value, figure.error) if isinstance(figure, Estimate) else (figure, None)
-    said = {"dqv:isMeasurementOf": Term(metric), "dqv:value": value, "lk:standardError": error}
+    said: dict[str, Object] = {
+        "dqv:isMeasurementOf": Term(metric),
+        "dqv:value": value,
+        "lk:standardError": error,
+    }
     link = describe(node(""), "", {"dqv:hasQualityMeasurement": node(fragment)})
     return link + describe(node(fragment), "dqv:QualityMeasurement", {**said, **origin})
 
@@ -159,10 +152,10 @@ def class_statements(
 
 
 def merge_statements(
-    union: str, members: Sequence[str], measured: Mapping[str, Cocoe], nodes: Callable[[str], Nodes]
+    union: str, members: Sequence[str], measured: Mapping[str, Cocoe]
 ) -> Iterator[str]:
     """What merging changed, for those of the union's `members` that are measured."""
-    node, results = nodes(union), {each: measured[each] for each in members if each in measured}
+    node, results = nodes_of(union), {each: measured[each] for each in members if each in measured}
     fewer = merged_nodes(measured[union], list(results.values()))
     if fewer is not None and len(results) == len(members):
         yield _overall(node, "merged-nodes", "lk:MergedNodeCount", fewer)
@@ -173,7 +166,7 @@ def merge_statements(
             subject,
             "lk:MergeChange",
             {
-                "lk:mergedMember": nodes(member)(""),
+                "lk:mergedMember": nodes_of(member)(""),
                 **{f"lk:{family}Change": by for family, by in change.differences.items()},
                 "lk:involvesSample": change.involves_sample,
                 "rdfs:comment": text(change.summary, "en"),

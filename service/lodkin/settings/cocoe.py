@@ -8,7 +8,7 @@ from msgspec import Meta
 from lodkin.errors import UsageError
 from lodkin.settings.common import RunSettings
 from lodkin.settings.field import Positive, Share, setting
-from lodkin.values.cocoe import Method
+from lodkin.values.cocoe import HEURISTICS, Method
 
 Length = Annotated[int, Meta(ge=1, le=1000)]
 Radius = Annotated[int, Meta(ge=0, le=10)]
@@ -26,7 +26,7 @@ class CocoeSettings(RunSettings):
         (0, 1), "How many edges from a walk its envelope reaches."
     )
     heuristics: tuple[Heuristic, ...] = setting(
-        ("H1", "H2", "H3", "H4"),
+        HEURISTICS,
         "What walks prefer: any new node (H1), heavy edges (H2), like (H3) or unlike nodes (H4).",
     )
     taxonomies: tuple[Taxonomy, ...] = setting(

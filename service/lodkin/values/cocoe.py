@@ -1,9 +1,31 @@
 """CoCoE's results for one graph."""
 
+from typing import Final
+
 from lodkin.values.base import Value
 
 #: The three families of measures, in the order in which a class spells them.
 FAMILIES = ("complexity", "coherence", "entropy")
+
+HEURISTICS: Final = ("H1", "H2", "H3", "H4")
+
+#: The paper's measures, by letter. The vocabulary has a metric of each name.
+MEASURES = {
+    "A": "envelope size",
+    "B": "envelope components",
+    "C": "envelope component size",
+    "D": "walk clustering",
+    "E": "taxonomy start/end coherence",
+    "F": "taxonomy product coherence",
+    "G": "taxonomy average coherence",
+    "H": "distributional start/end coherence",
+    "I": "distributional product coherence",
+    "J": "distributional average coherence",
+    "K": "walk top entropy",
+    "L": "walk specific entropy",
+    "M": "envelope top entropy",
+    "N": "envelope specific entropy",
+}
 
 
 class Estimate(Value, frozen=True, array_like=True):
