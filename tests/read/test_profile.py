@@ -183,6 +183,13 @@ def test_targets_that_are_given_a_type_are_still_links(read):
     assert (profile.uri_spaces, profile.links[0].triples.value) == ((EX,), 100)
 
 
+def test_a_class_may_also_be_linked_to(read):
+    profile = read.profile(PREFIXES + ":a a <http://b.org/C>; :about <http://b.org/C> .")
+    assert [(link.namespace, link.triples.value) for link in profile.links] == [
+        ("http://b.org/", 1)
+    ]
+
+
 def test_collections_that_are_only_pointed_to_are_the_datasets_own(read):
     text = "".join(linked(EX + "r/film/{}", f"{EX}r/{role}/{{}}") for role in "abc")
     profile = read.profile(text)

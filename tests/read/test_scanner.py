@@ -123,7 +123,7 @@ def test_keys_never_change():
 
 
 #: Invalid files that are read all the same: for an untidy IRI, or because they are valid Turtle.
-TOLERATED = re.compile(r"bad-(uri-0[16789]|num-0\d|string-0[234]|struct-01)\.")
+TOLERATED = re.compile(r"bad-(uri-0[16789]|num-0\d|string-0[2345]|struct-01)\.")
 
 
 @pytest.mark.parametrize("suite", ["rdf-n-triples", "rdf-n-quads"])

@@ -126,6 +126,16 @@ def test_a_bad_line_costs_that_line(read, bad, before):
     assert [problem.where for problem in profile.problems] == [f"data.nt, line {before + 1}"]
 
 
+def test_two_half_lines_make_no_triple(read):
+    profile = read.profile(lines(3) + b"<x:s> <x:p>\n<x:o> .\n", "data.nt")
+    assert (profile.triples.value, profile.problem_count) == (3, 2)
+
+
+def test_long_lines_are_still_n_quads(read):
+    text = "".join(f'<x:s{n}> <x:p> "{"1 2," * 25_000}" <x:g> .\n' for n in range(5))
+    assert read.profile(text).triples == Figure(5, Basis.COUNTED)
+
+
 def test_problems_are_counted_beyond_those_listed(read):
     profile = read.profile(lines(60) + b"oops\n" * 50, "data.nt")
     assert (len(profile.problems), profile.problem_count) == (20, 50)

@@ -51,12 +51,16 @@ class Batch:
         return [split_literal(term)[0] for term in self.terms(OBJECT, rows)]
 
     def are(self, place: int, kind: Kind) -> NDArray[np.bool_]:
-        return self.keys[:, place] & np.uint64(KIND_MASK) == np.uint64(kind)  # type: ignore[no-any-return]
+        return is_kind(self.keys[:, place], kind)
 
     def extract(self, rows: Rows) -> "Batch":
         """Some triples, with no more text than they need."""
         text, spans = _gather(self.array, self.spans[rows])
         return Batch(text.tobytes() + PADDING, self.keys[rows], spans)
+
+
+def is_kind(keys: Keys, kind: Kind) -> NDArray[np.bool_]:
+    return np.asarray(keys & np.uint64(KIND_MASK) == np.uint64(kind))
 
 
 def coalesce(batches: Iterable[Batch]) -> Iterator[Batch]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from lodkin.namespaces import OWL, RDF, RDFS, SKOS, VOID, XSD, split_iri
 from lodkin.read import spaces
-from lodkin.read.batch import OBJECT, SUBJECT, Batch, Rows
+from lodkin.read.batch import OBJECT, SUBJECT, Batch, Rows, is_kind
 from lodkin.read.keys import triple_keys
 from lodkin.read.namespaces import NONE, Namespaces
 from lodkin.read.numbering import Numbers
@@ -18,7 +18,7 @@ from lodkin.read.shapes import TYPE, Shape, Shapes
 from lodkin.read.spool import Spool
 from lodkin.read.tally import Counts, Tally
 from lodkin.settings.read import ReadSettings
-from lodkin.values.keys import KIND_MASK, Keys, Kind
+from lodkin.values.keys import Keys, Kind
 from lodkin.values.profile import Basis, Figure, OutgoingLinks, Partition, Profile
 
 T = TypeVar("T", str, tuple[str, str])
@@ -56,8 +56,7 @@ class Counting:
         """Gives each triple's shape."""
         shapes, object_spaces = self.shapes.number(batch)
         self._triples.add(triple_keys(batch.keys), shapes)
-        rows = _not_recent(batch.keys[:, OBJECT], self._recent[0])
-        self._objects.add(batch.keys[rows, OBJECT], object_spaces[rows])
+        self._add_objects(batch, _not_recent(batch.keys[:, OBJECT], self._recent[0]), object_spaces)
         self._add_subjects(batch, _not_recent(batch.keys[:, SUBJECT], self._recent[1]))
         return shapes
 
@@ -99,18 +98,29 @@ class Counting:
             is_linkset=max(links.total(), mappings) >= max(_LINKSET_SHARE * properties.total(), 1),
         )
 
+    def _add_objects(self, batch: Batch, rows: Rows, known: Numbers) -> None:
+        keys, namespaces = batch.keys[rows, OBJECT], known[rows]
+        # A class has no namespace in its shape, but it needs the same one as when it is linked to.
+        classes = is_kind(keys, Kind.IRI) & (namespaces == NONE)
+        namespaces[classes] = self._namespaces.number(batch, OBJECT, rows[classes])
+        self._objects.add(keys, namespaces)
+
     def _add_subjects(self, batch: Batch, rows: Rows) -> None:
         keys = batch.keys[rows, SUBJECT]
-        named = keys & np.uint64(KIND_MASK) == Kind.IRI
+        named = is_kind(keys, Kind.IRI)
         namespaces = np.zeros(len(rows), np.int32)
         namespaces[named] = self._namespaces.number(batch, SUBJECT, rows[named])
         self._subjects.add(keys, namespaces)
+        self._choose_examples(batch, rows[named], namespaces[named])
+
+    def _choose_examples(self, batch: Batch, rows: Rows, namespaces: Numbers) -> None:
+        keys = batch.keys[rows, SUBJECT]
         starts, ends = batch.spans[rows, SUBJECT].T
         ranks = (ends - starts).astype(np.uint64) << np.uint64(36) | keys >> np.uint64(28)
         unranked = np.full(len(self._namespaces.names) - len(self._example_ranks), ~np.uint64(0))
         self._example_ranks = np.append(self._example_ranks, unranked)
         np.minimum.at(self._example_ranks, namespaces, ranks)
-        best = named & (ranks == self._example_ranks[namespaces])
+        best = ranks == self._example_ranks[namespaces]
         self._examples.update(
             zip(namespaces[best].tolist(), batch.iris(SUBJECT, rows[best]), strict=True)
         )
@@ -126,13 +136,12 @@ class Counting:
         return totals
 
     def _links(self, own: tuple[str, ...], sizes: Mapping[str, int]) -> Counter[tuple[str, str]]:
-        targets = spaces.link_targets(
-            {
-                name: size
-                for name, size in sizes.items()
-                if not name.startswith(_SCHEMA_SPACES) and spaces.is_outside(name, size, own)
-            }
-        )
+        outside = {
+            name: size
+            for name, size in sizes.items()
+            if not name.startswith(_SCHEMA_SPACES) and spaces.is_outside(name, size, own)
+        }
+        targets = spaces.link_targets(outside)
         links = Counter[tuple[str, str]]()
         for shape, count in self._counted_shapes():
             name = self._namespaces.names[shape.namespace]

@@ -9,7 +9,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import BinaryIO
 
 import pyoxigraph as ox
 
@@ -101,7 +100,7 @@ def read_quads(file: DumpFile, settings: ReadSettings) -> Iterator[ox.Quad]:
 
 
 @contextmanager
-def open_document(file: DumpFile, settings: ReadSettings) -> Iterator[BinaryIO]:
+def open_document(file: DumpFile, settings: ReadSettings) -> Iterator[io.BufferedReader]:
     """The first thing in `file`, RDF or not, unpacked and in UTF-8."""
     with closing(members(file, Account(settings))) as found:
         member = next(found, Member(file.name, iter(())))

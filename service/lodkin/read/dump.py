@@ -72,8 +72,7 @@ def read_dump(
         return reading
     if not account.faults:
         raise SourceError(Reason.NOT_RDF, f"{name}: holds no triples")
-    fault = next((fault for fault in account.faults if fault.reason is not Reason.NOT_RDF), None)
-    raise fault or account.faults[0]
+    raise min(account.faults, key=lambda fault: fault.reason is Reason.NOT_RDF)
 
 
 def read_triples(
@@ -114,10 +113,9 @@ def _analyse(
                 cause = f"its classes and properties exceed max_partitions ({limit})"
                 account.note(BudgetError(Reason.TOO_LARGE, name, cause))
                 break
+        basis = Basis.LOWER_BOUND if account.faults else Basis.COUNTED
         profile = replace(
-            labels.complete(
-                counting.profile(Basis.LOWER_BOUND if account.faults else Basis.COUNTED)
-            ),
+            labels.complete(counting.profile(basis)),
             problems=tuple(fault.problem for fault in account.faults),
             problem_count=account.fault_count,
         )

@@ -5,7 +5,7 @@ is MurmurHash64A of the term in canonical N-Triples, with the term's kind in the
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 import numpy as np
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from lodkin.values.keys import KIND_MASK, Keys, Kind
 
 Text = NDArray[np.uint8]
+F = TypeVar("F", bound=Callable[..., Any])
 
 #: Kernels read eight bytes at a time, so this follows every text.
 PADDING = b"\n" * 8
@@ -25,6 +26,11 @@ _U = np.uint64
 _MULTIPLIER = _U(0xC6A4A7935BD1E995)
 _SHIFT = _U(47)
 _HASH_BITS = ~_U(KIND_MASK)
+
+
+def inlined(helper: F) -> F:
+    """Compile a kernel's helper. It allocates nothing, and counting references would slow it."""
+    return numba.njit(cache=True, forceinline=True, _nrt=False)(helper)  # type: ignore[call-overload, no-any-return]
 
 
 def term_key(term: str) -> int:
@@ -54,7 +60,7 @@ def _term_keys(text: Text, ends: NDArray[np.int64]) -> Keys:
     return keys
 
 
-@numba.njit(cache=True, forceinline=True)
+@inlined
 def key_of(text: Text, start: int, end: int, salt: int) -> np.uint64:
     """`salt` tells apart the blank nodes of different documents."""
     first = byte_at(text, start)
@@ -67,7 +73,7 @@ def key_of(text: Text, start: int, end: int, salt: int) -> np.uint64:
     return murmur(text, start, end, salt) & _HASH_BITS | _U(kind.value)
 
 
-@numba.njit(cache=True, forceinline=True)
+@inlined
 def murmur(text: Text, start: int, end: int, seed: int) -> np.uint64:
     state = _U(seed) ^ (_U(end - start) * _MULTIPLIER)
     while start + 8 <= end:
@@ -88,30 +94,30 @@ def triple_keys(keys: Keys) -> Keys:
     return combined
 
 
-@numba.njit(cache=True, forceinline=True)
+@inlined
 def pair_key(first: np.uint64, second: np.uint64) -> np.uint64:
     return _finish(_absorb(_absorb(_MULTIPLIER, first), second))
 
 
-@numba.njit(cache=True, forceinline=True)
+@inlined
 def _absorb(state: np.uint64, word: np.uint64) -> np.uint64:
     word *= _MULTIPLIER
     return (state ^ (word ^ word >> _SHIFT) * _MULTIPLIER) * _MULTIPLIER
 
 
-@numba.njit(cache=True, forceinline=True)
+@inlined
 def _finish(state: np.uint64) -> np.uint64:
     state = (state ^ state >> _SHIFT) * _MULTIPLIER
     return state ^ state >> _SHIFT
 
 
-@numba.njit(cache=True, forceinline=True)
+@inlined
 def byte_at(text: Text, position: int) -> int:
     # An unsigned index spares the check for one that counts from the end.
     return signed(text[_U(position)])
 
 
-@numba.njit(cache=True, forceinline=True)
+@inlined
 def word_at(text: Text, position: int) -> np.uint64:
     """Eight bytes as a little-endian number; this compiles to one load."""
     word = _U(0)

@@ -4,7 +4,7 @@ import numba
 import numpy as np
 
 from lodkin.read.batch import Batch, Rows
-from lodkin.read.keys import Text, byte_at, murmur
+from lodkin.read.keys import Text, byte_at, inlined, murmur
 from lodkin.read.numbering import Numbering, Numbers
 from lodkin.read.scanner import Positions
 from lodkin.values.keys import Keys
@@ -45,7 +45,7 @@ def _cut(text: Text, spans: Positions, place: int, rows: Rows) -> tuple[Keys, Ro
     return keys, starts, ends
 
 
-@numba.njit(cache=True, forceinline=True)
+@inlined
 def _namespace_end(text: Text, start: int, end: int) -> int:
     """After the last `/`, `#` or `:` that comes before the IRI's own name.
 

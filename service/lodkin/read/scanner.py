@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lodkin.namespaces import XSD
-from lodkin.read.keys import PADDING, Text, byte_at, key_of, signed, word_at
+from lodkin.read.keys import PADDING, Text, byte_at, inlined, key_of, signed, word_at
 from lodkin.values.keys import KIND_MASK, Keys
 
 Positions = NDArray[np.int32]
@@ -39,8 +39,6 @@ for _flag, _members in {
 }.items():
     _CLASSES[list(_members)] |= _flag
 _ALPHANUMERIC = _LOWER | _UPPER | _DIGIT
-
-_inline = numba.njit(cache=True, forceinline=True)
 
 
 @numba.njit(cache=True, nogil=True)
@@ -75,7 +73,7 @@ def scan(text: Text, trusted: bool, salt: int) -> tuple[Keys, Positions, Positio
     return keys[:triples], spans[:triples], odd[:odd_lines], lines
 
 
-@_inline
+@inlined
 def _key(text: Text, start: int, end: int, salt: int) -> np.uint64:
     key = key_of(text, start, end, salt)
     if byte_at(text, start) == ord("_"):
@@ -85,7 +83,7 @@ def _key(text: Text, start: int, end: int, salt: int) -> np.uint64:
     return key | UNNAMED if is_random else key
 
 
-@_inline
+@inlined
 def _quad(text: Text, position: int, trusted: bool, spans: Positions, row: int) -> int:
     """Read a statement into `spans[row]`. This and the rest give where they end, or `_NO`."""
     for term in range(4):
@@ -105,7 +103,7 @@ def _quad(text: Text, position: int, trusted: bool, spans: Positions, row: int) 
     return position if _ends_statement(text, position) else _NO
 
 
-@_inline
+@inlined
 def _term(text: Text, position: int, term: int, trusted: bool) -> int:
     first, second = byte_at(text, position), byte_at(text, position + 1)
     if first == ord("<"):
@@ -119,7 +117,7 @@ def _term(text: Text, position: int, term: int, trusted: bool) -> int:
     return _NO
 
 
-@_inline
+@inlined
 def _iri(text: Text, position: int, trusted: bool) -> int:
     position += 1
     if not trusted:
@@ -136,7 +134,7 @@ def _iri(text: Text, position: int, trusted: bool) -> int:
     return _NO
 
 
-@_inline
+@inlined
 def _literal(text: Text, position: int, trusted: bool) -> int:
     position = _next_special(text, position + 1, ord('"'), ord(" "))
     while byte_at(text, position) != ord('"'):
@@ -157,7 +155,7 @@ def _literal(text: Text, position: int, trusted: bool) -> int:
     return position
 
 
-@_inline
+@inlined
 def _language(text: Text, position: int) -> int:
     end = _skip(text, position, _LOWER)
     while end > position and byte_at(text, end) == ord("-"):
@@ -166,7 +164,7 @@ def _language(text: Text, position: int) -> int:
     return end if end > position else _NO
 
 
-@_inline
+@inlined
 def _blank_node(text: Text, position: int, trusted: bool) -> int:
     if trusted:
         return _next_space(text, position)
@@ -175,7 +173,7 @@ def _blank_node(text: Text, position: int, trusted: bool) -> int:
     return end if is_plain else _NO
 
 
-@_inline
+@inlined
 def _triple_term(text: Text, position: int) -> int:
     end = _line_end(text, position)
     while end > position + 3 and word_at(text, end - 3) & _U(0xFFFFFF) != _U(0x3E3E29):  # )>>
@@ -183,7 +181,7 @@ def _triple_term(text: Text, position: int) -> int:
     return end if end > position + 3 else _NO
 
 
-@_inline
+@inlined
 def _is_string(text: Text, end: int) -> bool:
     """Whether the literal that ends here names the datatype that canonical form leaves out."""
     start = end - len(_STRING_SUFFIX)
@@ -195,7 +193,7 @@ def _is_string(text: Text, end: int) -> bool:
     return start + offset == end
 
 
-@_inline
+@inlined
 def _wide_character(text: Text, position: int) -> int:
     """Pass a well-formed UTF-8 sequence, but not U+FFFE or U+FFFF, which are written escaped."""
     lead = byte_at(text, position)
@@ -212,7 +210,7 @@ def _wide_character(text: Text, position: int) -> int:
     return position + length if length < 4 or 0x10000 <= code <= 0x10FFFF else _NO
 
 
-@_inline
+@inlined
 def _next_special(text: Text, position: int, closer: int, lowest: int) -> int:
     """Find `closer`, a backslash, or a byte below `lowest` or above `~`, eight at a time.
 
@@ -234,40 +232,40 @@ def _next_special(text: Text, position: int, closer: int, lowest: int) -> int:
         position += 8
 
 
-@_inline
+@inlined
 def _is(text: Text, position: int, classes: int) -> bool:
     return bool(_CLASSES[text[_U(position)]] & classes)
 
 
-@_inline
+@inlined
 def _skip(text: Text, position: int, classes: int) -> int:
     while _is(text, position, classes):
         position += 1
     return position
 
 
-@_inline
+@inlined
 def _skip_blanks(text: Text, position: int) -> int:
     while byte_at(text, position) == ord(" ") or byte_at(text, position) == ord("\t"):
         position += 1
     return position
 
 
-@_inline
+@inlined
 def _next_space(text: Text, position: int) -> int:
     while byte_at(text, position) > ord(" "):
         position += 1
     return position
 
 
-@_inline
+@inlined
 def _line_end(text: Text, position: int) -> int:
     while byte_at(text, position) != ord("\n") and byte_at(text, position) != ord("\r"):
         position += 1
     return position
 
 
-@_inline
+@inlined
 def _ends_statement(text: Text, position: int) -> bool:
     byte = byte_at(text, position)
     return byte == ord("\n") or byte == ord("\r") or byte == ord("#")

@@ -20,4 +20,4 @@ def sniff(file: DumpFile, settings: ReadSettings) -> Syntax:
 def head(file: DumpFile, settings: ReadSettings) -> bytes:
     """The first 64 KiB of the first thing in `file`, RDF or not."""
     with open_document(file, settings) as document:
-        return document.read1(1 << 16)  # type: ignore[attr-defined, no-any-return]
+        return document.read1(1 << 16)

@@ -28,9 +28,11 @@ class Syntax(Enum):
 TRIAL_BYTES = 1 << 13
 _SNIFFED_LINES = 200
 
-_NODE = rb"(?:<[^>]*>|_:\S+)"
+_NODE = rb"(?:<[^>]*+>|_:[^\s<.]++(?:\.[\w-]++)*+)"
+_LITERAL = rb'"(?:[^"\\]++|\\.)*+"(?:@[\w-]++|\^\^<[^>]*+>)?'
 _QUAD = re.compile(
-    rb'%s\s*<[^>]*>\s*(?:%s|<<\(.*\)>>|".*"\S*)\s*%s?\s*\.\s*(?:#|$)' % (_NODE, _NODE, _NODE)
+    rb"%s\s*+<[^>]*+>\s*+(?:%s|%s|<<\(.*\)>>)\s*+%s?\s*+\.\s*+(?:#|$)"
+    % (_NODE, _NODE, _LITERAL, _NODE)
 )
 _STATEMENT = re.compile(rb"[^\s#][^\r\n]*|#[^\r\n]*")
 _DIRECTIVE = re.compile(rb"\s*(?:@(?:prefix|base|version)\b|(?i:prefix\s+\S*:\s*<|base\s*<))")
@@ -98,7 +100,9 @@ def _json_syntax(head: bytes, name: str) -> Syntax | str:
 def _text_syntax(head: bytes, name: str) -> Syntax | str:
     statements = (line for line in _STATEMENT.finditer(head) if not line[0].startswith(b"#"))
     lines = list(islice(statements, _SNIFFED_LINES))
-    odd = [line for line in lines if not _QUAD.match(line[0][:TRIAL_BYTES])]
+    if len(head) > TRIAL_BYTES and len(lines) > 1:
+        del lines[-1]  # The head may end in the middle of it.
+    odd = [line for line in lines if not _QUAD.match(line[0])]
     if not odd:
         return Syntax.NQUADS
     rest = head[odd[0].start() :]

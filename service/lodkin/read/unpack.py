@@ -22,7 +22,7 @@ from lodkin.zstd import zstd
 
 #: The first chunk is what a syntax is told from; the others are long enough to work on in bulk.
 HEAD_BYTES = 1 << 18
-CHUNK_BYTES = 1 << 22
+CHUNK_BYTES = 1 << 21
 #: A read that meets damage gives nothing, so what is packed is read in smaller pieces.
 _PIECE_BYTES = 1 << 16
 
