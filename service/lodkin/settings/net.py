@@ -1,8 +1,78 @@
 """Settings for requests to other hosts."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
+
+from lodkin.settings.field import Count, Positive, Seconds, setting
+
+Pause = Annotated[float, Meta(ge=0)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class NetSettings:
-    pass
+class ClientSettings:
+    follow: bool = setting(
+        True, "Contact the hosts that documents name, not only those of the sources."
+    )
+    allow_host: tuple[str, ...] = setting(
+        (),
+        "A host with optional port, a domain suffix or a CIDR range that may be contacted even"
+        " with --no-follow, and even at a private address.",
+    )
+    credentials: tuple[str, ...] = setting(
+        (),
+        "Logins, each as `https://host=user:password` or `https://host=Bearer token`.",
+        flag=False,
+    )
+    contact: str | None = setting(
+        None, "The operator's e-mail address or web page, sent in the User-Agent header."
+    )
+    dataset_timeout_seconds: Seconds = setting(3600.0, "The time for all requests of one dataset.")
+    max_download_bytes: Positive = setting(
+        20_000_000_000, "The bytes received for one dataset, after any Content-Encoding is undone."
+    )
+    request_timeout_seconds: Seconds = setting(
+        60.0, "The time for one request, from connecting to the last byte."
+    )
+    min_bytes_per_second: Positive = setting(
+        20_000, "A request gains a second for each so many bytes, so that large dumps can finish."
+    )
+    request_interval_seconds: Pause | None = setting(
+        None, "The pause between requests to one host; by default 0.5, and none on loopback."
+    )
+    max_wait_seconds: Pause = setting(
+        120.0, "The longest Retry-After or Crawl-delay to wait for; a longer one fails the request."
+    )
+    max_retries: Count = setting(2, "Further attempts after a failure that may pass.")
+    max_redirects: Count = setting(10, "The redirects followed for one request.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class EndpointSettings(ClientSettings):
+    page_rows: Positive = setting(10_000, "The rows asked of an endpoint at once.")
+    max_result_bytes: Positive = setting(100_000_000, "The size of one answer from an endpoint.")
+    max_endpoint_requests: Positive = setting(2000, "The queries that profile one endpoint.")
+    max_endpoint_rows: Positive = setting(
+        100_000, "The classes, properties, graphs or VoID triples listed from one endpoint."
+    )
+    sample_triples: Positive = setting(
+        100_000, "The triples drawn from an endpoint; one that holds no more is read whole."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabelSettings(ClientSettings):
+    max_vocabularies: Count = setting(
+        500, "The documents fetched for labels in one crawl; later crawls fetch the rest."
+    )
+    max_vocabulary_bytes: Positive = setting(20_000_000, "The size of one vocabulary.")
+    labels_timeout_seconds: Seconds = setting(120.0, "The time for fetching labels in one crawl.")
+    vocabulary_retry_days: Pause = setting(
+        30.0, "The days before a vocabulary that could not be read is tried again."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetSettings(EndpointSettings, LabelSettings):
+    """All of the above."""

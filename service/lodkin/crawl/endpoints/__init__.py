@@ -1,0 +1,1 @@
+"""Reading SPARQL endpoints."""

@@ -1,0 +1,217 @@
+"""The client: redirects, retries, robots.txt and downloads, on top of the transport."""
+
+import hashlib
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self, TypeVar
+from urllib.parse import urljoin
+
+from protego import Protego
+from urllib3.exceptions import MaxRetryError
+from urllib3.util import Retry
+
+from lodkin.crawl.net.budget import Budget
+from lodkin.crawl.net.hosts import host
+from lodkin.crawl.net.messages import PassingError, Reply, Request, StatusError, status_error
+from lodkin.crawl.net.policy import Policy
+from lodkin.crawl.net.transport import ROBOT_NAME, Transport
+from lodkin.crawl.net.urls import Location, public_url
+from lodkin.errors import Reason, SourceError
+from lodkin.settings.net import ClientSettings
+
+T = TypeVar("T")
+
+RDF_TYPES = (
+    "text/turtle, application/n-triples, application/n-quads;q=0.9, application/trig;q=0.9,"
+    " application/rdf+xml;q=0.8, application/ld+json;q=0.7, text/n3;q=0.7, */*;q=0.1"
+)
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+_EXPLANATION_BYTES = 1 << 14
+# RFC 9309 asks that at least 500 KiB be read, and that no copy be used for over a day.
+_ROBOTS_BYTES = 1 << 19
+_ROBOTS_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Download:
+    #: After redirects. It may hold secrets.
+    url: str = field(repr=False)
+    content_type: str | None
+    etag: str | None
+    last_modified: str | None
+    #: The content's SHA-256, or `None` if the server says that it has not changed.
+    digest: str | None
+    size: int
+    #: The policy for the URLs that the document names.
+    policy: Policy
+
+    @property
+    def changed(self) -> bool:
+        return self.digest is not None
+
+
+class Client:
+    """The requests of one job, under one budget of time and bytes. Safe to share among threads."""
+
+    def __init__(self, settings: ClientSettings, policy: Policy) -> None:
+        self.settings = settings
+        self.policy = policy
+        self._budget = Budget(settings)
+        self._transport = Transport(self._budget)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self._transport.close()
+        if kind is None or issubclass(kind, Exception):
+            # The next job for these servers may run in a process that knows nothing of the pause.
+            pauses = [host(server).seconds_closed for server in self._transport.addresses]
+            time.sleep(max((p for p in pauses if p <= self.settings.max_wait_seconds), default=0))
+
+    @property
+    def seconds_left(self) -> float:
+        return self._budget.seconds_left
+
+    @property
+    def requests(self) -> int:
+        return self._transport.requests
+
+    def policy_for(self, url: str) -> Policy:
+        """The policy for the URLs that are named by what this client has fetched from `url`."""
+        place = Location.of(url)
+        address = self._transport.addresses.get(place.server)
+        return self.policy.named_by(place, address) if address else replace(self.policy, home=None)
+
+    def download(
+        self,
+        url: str,
+        path: Path,
+        etag: str | None = None,
+        last_modified: str | None = None,
+        accept: str = RDF_TYPES,
+        policy: Policy | None = None,
+    ) -> Download:
+        """Save a document whole or not at all, unless the validators show it to be unchanged."""
+        conditions = {"If-None-Match": etag, "If-Modified-Since": last_modified}
+        headers = {"Accept": accept} | {name: value for name, value in conditions.items() if value}
+
+        def save(reply: Reply) -> Download:
+            if reply.status == 304 and (etag or last_modified):
+                return Download(reply.url, None, etag, last_modified, None, 0, reply.policy)
+            if reply.status in (206, 304):
+                raise SourceError(Reason.TRUNCATED, f"{request.name}: the server sent only a part")
+            digest = _write(reply, path)
+            validators = map(reply.headers.get, ("ETag", "Last-Modified"))
+            new_etag, modified = (v if v and v.isprintable() else None for v in validators)
+            size = path.stat().st_size
+            return Download(
+                reply.url, reply.content_type, new_etag, modified, digest, size, reply.policy
+            )
+
+        request = Request(url, public_url(url), headers)
+        return self.fetch(request, save, policy)
+
+    def fetch(
+        self, request: Request, consume: Callable[[Reply], T], policy: Policy | None = None
+    ) -> T:
+        """Give what `consume` makes of the reply. It is called anew if a body breaks off.
+
+        `policy` is that of whoever named the URL, if it is not the client's own.
+        """
+        policy = policy or self.policy
+        discovered = Location.of(request.url).resource not in policy.sources
+        return self._retried(request, consume, policy, obey_robots=discovered)
+
+    def _retried(
+        self, request: Request, consume: Callable[[Reply], T], policy: Policy, *, obey_robots: bool
+    ) -> T:
+        retry = Retry(total=self.settings.max_retries, backoff_factor=0.5)
+        while True:
+            try:
+                return self._followed(request, consume, policy, obey_robots)
+            except PassingError as failure:
+                try:
+                    retry = retry.increment(error=failure)
+                except MaxRetryError:
+                    raise SourceError(failure.reason, failure.message) from None
+            self._budget.need_seconds(retry.get_backoff_time(), request.name)
+            retry.sleep()
+
+    def _followed(
+        self, request: Request, consume: Callable[[Reply], T], policy: Policy, obey_robots: bool
+    ) -> T:
+        first = place = Location.of(request.url)
+        for _ in range(self.settings.max_redirects + 1):
+            if not policy.permits(place.url):
+                raise SourceError(
+                    Reason.DISALLOWED, f"{request.name}: --no-follow rules out {place.server}"
+                )
+            if obey_robots and place.scheme != "ftp":
+                self._ask_robots(request, place, policy)
+            login = policy.login(first, place)
+            with self._transport.exchange(request, place, login, policy) as reply:
+                if reply.status < 300 or reply.status == 304:
+                    return consume(reply)
+                explanation = b""
+                with suppress(SourceError):
+                    explanation = reply.head(_EXPLANATION_BYTES)
+            if reply.status not in _REDIRECTS or "Location" not in reply.headers:
+                asks_to_wait = "Retry-After" in reply.headers
+                raise status_error(request, reply.status, explanation, asks_to_wait)
+            # A POST is a query, and stays one after any redirect but "See Other".
+            if reply.status == 303:
+                request = replace(request, body=None)
+            place, policy = _redirected(request, reply), reply.policy
+        limit = f"max_redirects ({self.settings.max_redirects})"
+        raise StatusError(Reason.NOT_FOUND, f"{request.name}: exceeds {limit}")
+
+    def _ask_robots(self, request: Request, place: Location, policy: Policy) -> None:
+        server = host(place.server)
+        rules, expiry = server.robots.get(place.scheme, (None, 0))
+        if rules is None or expiry < time.monotonic():
+            rules = Protego.parse(self._robots_text(request, place, policy))
+            server.robots[place.scheme] = rules, time.monotonic() + _ROBOTS_SECONDS
+            server.crawl_delay = rules.crawl_delay(ROBOT_NAME) or 0
+        if not rules.can_fetch(place.origin + place.target, ROBOT_NAME):
+            raise SourceError(Reason.DISALLOWED, f"{request.name}: robots.txt disallows it")
+
+    def _robots_text(self, request: Request, place: Location, policy: Policy) -> str:
+        """As RFC 9309 has it: no file means no rules, but a failing server is left alone."""
+        robots = Request(f"{place.origin}/robots.txt", f"{request.name} (its robots.txt)")
+        try:
+            text = self._retried(
+                robots, lambda reply: reply.head(_ROBOTS_BYTES), policy, obey_robots=False
+            )
+        except StatusError:
+            return ""
+        except SourceError as failure:
+            if failure.reason is Reason.DISALLOWED and place.server in self._transport.addresses:
+                return ""  # It redirects to where we may not go.
+            raise
+        return text.decode("utf-8-sig", errors="replace")
+
+
+def _redirected(request: Request, reply: Reply) -> Location:
+    # Headers are read as Latin-1, but servers put UTF-8 there.
+    target = reply.headers["Location"].encode("latin-1").decode(errors="surrogateescape")
+    with suppress(SourceError, ValueError):
+        return Location.of(urljoin(reply.url, target))
+    raise SourceError(Reason.DISALLOWED, f"{request.name}: redirects to no http(s) or ftp URL")
+
+
+def _write(reply: Reply, path: Path) -> str:
+    digest = hashlib.sha256()
+    try:
+        with path.open("wb") as file:
+            for chunk in reply.chunks:
+                digest.update(chunk)
+                file.write(chunk)
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+    return digest.hexdigest()

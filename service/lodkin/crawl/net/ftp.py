@@ -1,0 +1,94 @@
+"""One FTP download, presented as an HTTP exchange so that the same guards apply."""
+
+import ftplib
+import io
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from urllib.parse import unquote
+
+from lodkin.crawl.net.budget import Deadline
+from lodkin.crawl.net.messages import Request, Response
+from lodkin.crawl.net.urls import Location
+
+_MAX_REPLY_LINES = 1000
+
+
+class _Session(ftplib.FTP):
+    """A session on a given socket. ftplib opens data connections to that socket's peer alone."""
+
+    def __init__(self, control: socket.socket, deadline: Deadline) -> None:
+        super().__init__(timeout=deadline.seconds_left())
+        self.sock, self.af = control, control.family
+        self.file = io.TextIOWrapper(deadline.reader(control), self.encoding, errors="replace")
+        self._lines = 0
+
+    def getline(self) -> str:
+        # ftplib would collect an endless greeting in memory.
+        self._lines += 1
+        if self._lines > _MAX_REPLY_LINES:
+            raise ftplib.error_proto("the server's replies do not end")
+        return super().getline()
+
+    def fact(self, command: str) -> str | None:
+        """The answer to MDTM or SIZE, which a server need not know (RFC 3659)."""
+        with suppress(ftplib.error_perm):
+            return self.sendcmd(command)[4:].strip()
+        return None
+
+
+@contextmanager
+def exchange(
+    request: Request,
+    place: Location,
+    login: str | None,
+    connect: Callable[[], socket.socket],
+    deadline: Deadline,
+) -> Iterator[Response]:
+    with ExitStack() as stack:
+        session = stack.enter_context(closing(_Session(connect(), deadline)))
+        try:
+            session.getresp()
+            session.login(*(login or "").split(":", 1))
+            response = _retrieve(session, request, place, deadline, stack)
+        except ftplib.error_temp:
+            response = _empty(503)
+        except ftplib.error_perm as refusal:
+            response = _empty(403 if str(refusal).startswith("53") else 404)
+        yield response
+
+
+def _retrieve(
+    session: _Session, request: Request, place: Location, deadline: Deadline, stack: ExitStack
+) -> Response:
+    # The path counts from the folder that the login leads to (RFC 1738).
+    path = unquote(place.target.partition("?")[0].removesuffix(";type=i"))[1:]
+    if not path.isprintable():
+        return _empty(404)
+    session.voidcmd("TYPE I")
+    modified, size = session.fact(f"MDTM {path}"), session.fact(f"SIZE {path}")
+    headers = {"Content-Length": size} if size and size.isdecimal() else {}
+    if modified:
+        headers["ETag"] = f'"{modified}-{size}"'
+        if headers["ETag"] == request.headers.get("If-None-Match"):
+            return _empty(304)
+    with session.transfercmd(f"RETR {path}") as data:
+        body = stack.enter_context(deadline.reader(data))
+    received = 0
+
+    def read(count: int) -> bytes:
+        nonlocal received
+        chunk = body.read(count)
+        received += len(chunk)
+        if not chunk:
+            body.close()
+            session.voidresp()
+            if received < int(headers.get("Content-Length", 0)):
+                raise EOFError
+        return chunk
+
+    return Response(200, headers, read)
+
+
+def _empty(status: int) -> Response:
+    return Response(status, {}, io.BytesIO().read)

@@ -1,0 +1,99 @@
+"""Taking URLs apart, and taking their secrets out."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Self
+from urllib.parse import quote, unquote, urlsplit
+
+from lodkin.errors import Reason, SourceError
+
+_DEFAULT_PORTS = {"http": 80, "https": 443, "ftp": 21}
+# The second form is a password typed with a bare `/`, `?` or `#`, which would pass for a port.
+_USERINFO = re.compile(r"(?<=://)(?:[^/?#]*@|[^/?#:\[]*:(?!\d*(?:[/?#]|$)).*@)")
+_SECRET_NAME = re.compile(
+    r"x-(amz|goog)-.*|.*(token|secret|password|passwd|signature|credentials?|sess(ion)?_?id)"
+    r"|.*(api|access|auth|secret|private|subscription)[-_]?key(_?id)?"
+    r"|(.*[-_])?(key|auth|authorization|jwt|pass|pwd|session|sid|sig)",
+    re.IGNORECASE,
+)
+_SESSION_IN_PATH = re.compile(r";jsessionid=[^/;]*", re.IGNORECASE)
+
+
+def is_url(text: str) -> bool:
+    """Whether `text` has a scheme that the client speaks."""
+    return text.lstrip().lower().startswith(tuple(f"{scheme}://" for scheme in _DEFAULT_PORTS))
+
+
+def public_url(url: str) -> str:
+    """A URL without its user name, password and token-like parameters.
+
+    >>> public_url("https://ann:pw@example.org/x.gz?format=nt&access_token=s3#top")
+    'https://example.org/x.gz?format=nt#top'
+    """
+    url, hash_mark, fragment = _USERINFO.sub("", url, count=1).partition("#")
+    path, _, query = url.partition("?")
+    kept = "&".join(
+        pair
+        for pair in query.split("&")
+        if not ("=" in pair and _SECRET_NAME.fullmatch(unquote(pair.partition("=")[0])))
+    )
+    return _SESSION_IN_PATH.sub("", path) + (f"?{kept}" if kept else "") + hash_mark + fragment
+
+
+def host_of(url: str) -> str:
+    """The server that limits apply to: a host, with its port unless that is the usual one.
+
+    >>> host_of("HTTPS://Example.org:443/a"), host_of("http://[::1]:8890/sparql"), host_of("a.nt")
+    ('example.org', '[::1]:8890', '')
+    """
+    try:
+        return Location.of(url).server
+    except SourceError:
+        return ""
+
+
+@dataclass(frozen=True)
+class Location:
+    """A URL that can be fetched. The guards and the connection use this one reading of it."""
+
+    url: str = field(repr=False)
+    scheme: str
+    host: str
+    port: int
+    #: The path and the query, percent-encoded.
+    target: str = field(repr=False)
+    #: `user:password`, if the URL holds them.
+    login: str | None = field(repr=False)
+
+    @classmethod
+    def of(cls, url: str) -> Self:
+        url = url.strip()
+        if not is_url(url):
+            raise SourceError(Reason.DISALLOWED, f"{public_url(url)}: not an http(s) or ftp URL")
+        try:
+            parts = urlsplit(url)
+            host = (parts.hostname or "").encode("idna").decode()
+            port = parts.port or _DEFAULT_PORTS[parts.scheme]
+            target = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
+            target = quote(target, safe="%/?:@!$&'()*+,;=[]", errors="surrogateescape")
+        except ValueError:
+            host = ""
+        if not re.fullmatch(r"[\w.:-]+", host):
+            raise SourceError(Reason.NOT_FOUND, f"{public_url(url)}: not a valid URL")
+        login = unquote(f"{parts.username}:{parts.password or ''}") if parts.username else None
+        return cls(url, parts.scheme, host, port, target, login)
+
+    @property
+    def server(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        usual = self.scheme != "ftp" and self.port == _DEFAULT_PORTS[self.scheme]
+        return host if usual else f"{host}:{self.port}"
+
+    @property
+    def origin(self) -> str:
+        return f"{self.scheme}://{self.server}"
+
+    @property
+    def resource(self) -> str:
+        """The URL without its query, and so the same for all queries to one endpoint."""
+        return self.origin + self.target.partition("?")[0]
