@@ -44,7 +44,7 @@ def test_a_file_as_windows_saves_it(query, tmp_path):
         (["latin.rq"], 1, "latin.rq: The query is not in UTF-8"),
         (["missing.rq"], 1, "missing.rq: No such file"),
         ([GRAPH, "--format", "csv"], 2, "--format csv is only for SELECT and ASK"),
-        ([TITLE, "--max-result-bytes", "10"], 1, "max_result_bytes (10)"),
+        ([TITLE, "--max-query-result-bytes", "10"], 1, "max_query_result_bytes (10)"),
         ([TITLE, "--store", "nowhere"], 1, "nowhere: nothing is published"),
     ],
 )

@@ -66,7 +66,7 @@ def test_format_parameter_overrides_accept(small_client):
     ("query", "accept", "status", "words"),
     [
         ("SELECT * {\n  ?s ?p }", "*/*", 400, "line 2, column 10, near '?s ?p }'"),
-        ("SELECT * { ?s nope:p ?o }", "*/*", 400, "line 1"),
+        ("SELECT * { ?s nope:p ?o }", "*/*", 400, "Prefix not found"),
         ("SELECT ?x { ?s ?p ?o } GROUP BY ?s", "*/*", 400, "variable that is unbound"),
         ("SELECT (<urn:f>(1) AS ?x) {}", "*/*", 400, "<urn:f> is not supported"),
         ("", "*/*", 400, "exactly one query"),
@@ -98,6 +98,14 @@ def test_bad_bytes_and_graph_names(small_client):
     assert small_client.get("/sparql?query=ASK%7B%7D&default-graph-uri=a+b").status_code == 400
     # Forms send their empty fields too.
     assert small_client.get("/sparql?query=ASK%7B?s?p?o%7D&default-graph-uri=").json["boolean"]
+
+
+def test_a_query_that_is_cut_short_is_not_run(small_client):
+    cut = {"CONTENT_LENGTH": "50", "wsgi.input_terminated": True}
+    response = small_client.post(
+        "/sparql", data="ASK {}", content_type=DIRECT, environ_overrides=cut
+    )
+    assert (response.status_code, "cut short" in response.text) == (400, True)
 
 
 def test_from_reads_no_file(small_client, tmp_path):
@@ -146,9 +154,9 @@ def test_max_downloads(small_store):
 
 
 def test_limits_on_size(small_store):
-    with client_of(small_store, max_query_bytes=10_000, max_result_bytes=1_000_000) as client:
+    with client_of(small_store, max_query_bytes=10_000, max_query_result_bytes=1_000_000) as client:
         cut = select(client, LARGE, XML)
-        assert (cut.status_code, "max_result_bytes (1000000)" in cut.text) == (422, True)
+        assert (cut.status_code, "max_query_result_bytes (1000000)" in cut.text) == (422, True)
         assert select(client, "ASK {} #" + "ä" * 4990).status_code == 200
         chunked = {"input_stream": io.BytesIO(b"ASK {} #" + b"x" * 99_000), "content_type": DIRECT}
         endless = {"CONTENT_LENGTH": "", "wsgi.input_terminated": True}

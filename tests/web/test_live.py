@@ -1,12 +1,15 @@
 """A real server under load, while snapshots change and queries misbehave."""
 
 import itertools
+import resource
 import shutil
 import signal
 import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
+from urllib.request import urlopen
 
 import psutil
 import pytest
@@ -123,6 +126,38 @@ def test_a_killed_worker_is_replaced(small_store, query, setting):
         response = select(client, query)
         assert (response.status_code, setting in response.text) == (422, True)
         assert select(client, "ASK {}").text == "true"
+
+
+def test_a_query_waits_only_so_long(small_store):
+    limits = {"max_running_queries": 1, "max_query_seconds": 1, "max_query_wait_seconds": 0.1}
+    with client_of(small_store, **limits) as client, ThreadPoolExecutor() as threads:
+        clients = [client.application.test_client() for _ in range(2)]
+        responses = threads.map(select, clients, [CROSS_PRODUCT] * 2)
+        assert {response.status_code for response in responses} == {503, 504}
+
+
+def test_clients_that_send_too_much_or_leave(small_store):
+    large = "SELECT * { ?a rdf:value ?x . ?b rdf:value ?y }"
+    direct = {"Content_Type": "application/sparql-query"}
+    with server(small_store, "--max-downloads=1", "--max-query-bytes=1000") as (_, url):
+        for body in (b"#" * 20_000_000, iter([b"#" * 1_000_000] * 20)):
+            assert fetch(url + "sparql", body, **direct).status == 413
+        with urlopen(f"{url}sparql?query={quote(large)}") as abandoned:
+            assert int(abandoned.headers["Content-Length"]) > 4 << 20
+        eventually(lambda: ask(url, large, "application/json").status == 200)
+
+
+def test_a_full_disk_leaves_the_last_snapshot_live(lodkin, example_store, tmp_path):
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
+
+    store = shutil.copytree(example_store, tmp_path / "store")
+    before = list((store / "snapshots").iterdir())
+    done = lodkin("publish", "--store", store, status=1, preexec_fn=fill_the_disk)
+    assert "File too large" in done.stderr
+    assert list((store / "snapshots").iterdir()) == before
+    with client_of(store) as client:
+        assert client.get("/dataset/medicines.ttl").status_code == 200
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

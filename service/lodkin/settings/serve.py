@@ -19,12 +19,14 @@ class QuerySettings:
     max_query_stack_megabytes: Positive = setting(
         16, "The stack of a query's process, which bounds how deeply a query may nest."
     )
-    max_result_bytes: Positive = setting(1_000_000_000, "The largest result, before compression.")
+    max_query_result_bytes: Positive = setting(
+        1_000_000_000, "The largest result, before compression."
+    )
     max_running_queries: Positive = setting(4, "Queries that run at once in each server process.")
     max_waiting_queries: Count = setting(
         32, "Queries that may wait their turn in each server process; more get status 503."
     )
-    max_wait_seconds: Seconds = setting(5.0, "A request that waits longer gets status 503.")
+    max_query_wait_seconds: Seconds = setting(5.0, "A query that waits longer gets status 503.")
 
 
 @dataclass(frozen=True, kw_only=True)

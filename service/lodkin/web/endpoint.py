@@ -12,7 +12,7 @@ from wsgiref.types import WSGIEnvironment
 from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 from werkzeug.http import parse_options_header
 from werkzeug.utils import get_content_type
-from werkzeug.wsgi import get_input_stream
+from werkzeug.wsgi import get_content_length, get_input_stream
 
 from lodkin.api.sparql.engine import Engine, too_long
 from lodkin.api.sparql.formats import GRAPH_FORMATS, NAMED_FORMATS, TABLE_FORMATS
@@ -108,9 +108,11 @@ class Endpoint:
         except RequestEntityTooLarge:
             raise too_long(self._settings) from None
         except ClientDisconnected:
-            raise QueryError(400, "The request's body is cut short") from None
+            body = b""
         if len(body) == limit:  # Werkzeug ends a chunked body there, without a word.
             raise too_long(self._settings)
+        if len(body) < (get_content_length(environ) or 0):
+            raise QueryError(400, "The request's body is cut short")
         return _decoded(body) if media_type == _FORM else {"query": [body.decode()]}
 
 

@@ -3,9 +3,10 @@
 import io
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.types import InputStream, StartResponse, WSGIApplication, WSGIEnvironment
 
 from lodkin.settings.serve import ServeSettings
 from lodkin.web import delivery
@@ -16,6 +17,7 @@ from lodkin.web.live import Live
 from lodkin.web.operations import Metrics
 
 _MAX_CACHED_QUERY_BYTES = 64 * 1024
+_MAX_DRAINED_MEGABYTES = 256
 
 
 class Front:
@@ -43,6 +45,8 @@ class Front:
         started, pinned = time.perf_counter(), _pinned(environ, edition)
         draft = self._endpoint.respond(pinned, edition.snapshot) or self._ask_flask(pinned)
         self._metrics.observe(pinned["PATH_INFO"], draft.status, time.perf_counter() - started)
+        if draft.status.startswith("413"):
+            _drain(environ["wsgi.input"])
         if draft.is_download:
             return self._downloads.send(draft, environ, start)
         reply = delivery.finished(draft, environ)
@@ -77,6 +81,14 @@ def _cache_key(environ: WSGIEnvironment) -> Key | None:
         environ.get("CONTENT_TYPE", ""),
         body,
     )
+
+
+def _drain(body: InputStream) -> None:
+    """Most clients read no reply before they have sent all, and would see only a broken pipe."""
+    with suppress(OSError):
+        for _ in range(_MAX_DRAINED_MEGABYTES):
+            if not body.read(1 << 20):
+                return
 
 
 def _pinned(environ: WSGIEnvironment, edition: Edition) -> WSGIEnvironment:

@@ -23,7 +23,7 @@ class Engine:
             seconds=settings.max_query_seconds,
             megabytes=settings.max_query_megabytes,
             stack_megabytes=settings.max_query_stack_megabytes,
-            wait_seconds=settings.max_wait_seconds,
+            wait_seconds=settings.max_query_wait_seconds,
         )
         self.workers = workers.Workers(
             settings.max_running_queries, settings.max_waiting_queries, limits
@@ -39,7 +39,7 @@ class Engine:
                 evaluate,
                 str(snapshot.folder.absolute()),
                 query,
-                self._settings.max_result_bytes,
+                self._settings.max_query_result_bytes,
                 receive=spool.write,
             )
             return Answer(media_type, spool.finish(tail))
@@ -55,7 +55,7 @@ class Engine:
 
         match error:
             case workers.BusyError():
-                names = ("max_running_queries", "max_waiting_queries", "max_wait_seconds")
+                names = ("max_running_queries", "max_waiting_queries", "max_query_wait_seconds")
                 return QueryError(503, f"Busy, try again: at {', '.join(map(limit, names))}")
             case workers.TimeLimitError():
                 return QueryError(504, f"The query was killed at {limit('max_query_seconds')}")

@@ -17,12 +17,12 @@ from lodkin.store.snapshots import Snapshot
 _CHUNK_BYTES = 256 * 1024
 
 
-def evaluate(folder: str, query: Query, max_result_bytes: int) -> tuple[str, bytes]:
+def evaluate(folder: str, query: Query, max_query_result_bytes: int) -> tuple[str, bytes]:
     """The result's media type and its last bytes; those before them have been emitted."""
     snapshot, functions = _open(folder)
     endpoint = snapshot.manifest.base_url + "sparql"
     refuse_service(query.text, endpoint)
-    output = _Output(max_result_bytes)
+    output = _Output(max_query_result_bytes)
     functions.failure = None
     try:
         result = snapshot.graph.query(
@@ -91,7 +91,7 @@ class _Output:
         if self._written > self._limit:
             raise QueryError(
                 422,
-                f"The result exceeds max_result_bytes ({self._limit}): "
+                f"The result exceeds max_query_result_bytes ({self._limit}): "
                 "add a LIMIT, or take the dump",
             )
         self.pending += chunk

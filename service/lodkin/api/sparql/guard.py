@@ -53,10 +53,26 @@ def syntax_error(text: str, error: SyntaxError) -> QueryError:
         return QueryError(400, f"Syntax error: {error.msg}")
     line, column = int(found[1]), int(found[2])
     near = text.split("\n")[line - 1][max(column - 25, 0) : column + 10].strip()
-    # The parser lists every character that could come next, in ranges that help nobody.
-    expected = " ".join(re.sub(r",? ?\[(?:_|'.*')\]", "", found[3], flags=re.DOTALL).split())
-    cause = f": {expected}" if expected != "expected" else ""
-    return QueryError(400, f"Syntax error at line {line}, column {column}, near {near!r}{cause}")
+    place = f"Syntax error at line {line}, column {column}, near {near!r}"
+    return QueryError(400, place + _cause(found[3]))
+
+
+def _cause(expectation: str) -> str:
+    """What is of use in the parser's list of all that could come next.
+
+    >>> _cause('expected one of "$", Prefix not found, [_]'), _cause('expected one of ".", "}"')
+    (': Prefix not found', ': expected ".", "}"')
+
+    It tries keywords on any text, so those that it names say little.
+
+    >>> _cause("expected one of LATERAL, SERVICE, [_]")
+    ''
+    """
+    items = re.sub(r"^expected (one of )?", "", expectation).split(", ")
+    if remarks := [item for item in items if re.match("[A-Z][A-Za-z]* [A-Za-z]", item)]:
+        return ": " + "; ".join(remarks)
+    symbols = [item for item in items if item.startswith('"')]
+    return f": expected {', '.join(symbols)}" if symbols else ""
 
 
 def _word_not_in(text: str) -> str:
