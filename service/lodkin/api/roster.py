@@ -9,7 +9,7 @@ from lodkin.store.records import Records
 from lodkin.values.cocoe import Cocoe
 from lodkin.values.record import Record, State
 
-_UNRANKED = (State.WITHDRAWN, State.MENTIONED, State.REMOVED)
+_UNLISTED = (State.WITHDRAWN, State.MENTIONED, State.REMOVED)
 
 
 class Roster:
@@ -23,6 +23,8 @@ class Roster:
         self.slugs: set[str] = set()
         self.moved: dict[str, str] = {}
         self.gone: list[str] = []
+        #: Those that the catalogue lists: the ranked ones, and the unions.
+        self.listed: list[str] = []
         self.measured: dict[str, Cocoe] = {}
         self.members: dict[str, tuple[str, ...]] = {}
         for record in records:
@@ -31,13 +33,16 @@ class Roster:
                 continue
             self.slugs.add(record.slug)
             self.moved.update(dict.fromkeys(record.former_slugs, record.slug))
-            if record.dataset.cocoe and record.state not in _UNRANKED:
+            if record.state in _UNLISTED:
+                continue
+            self.listed.append(record.slug)
+            if record.dataset.cocoe:
                 self.measured[record.slug] = record.dataset.cocoe
                 self.members[record.slug] = record.members
 
     def __iter__(self) -> Iterator[Record]:
         for record in self._records:
-            if record.state not in _UNRANKED:
+            if record.state not in _UNLISTED and not record.members:
                 sketch = self._records.sketch(record.slug)
                 yield publishable(replace(record, dataset=replace(record.dataset, sketch=sketch)))
 

@@ -11,7 +11,7 @@ from lodkin.publish.catalogue import PUBLICATION, catalogue_statements
 from lodkin.publish.linksets import Targets
 from lodkin.publish.records import record_statements, void_statements
 from lodkin.publish.terms import nodes_of
-from lodkin.publish.turtle import HEADER
+from lodkin.publish.turtle import HEADER, describe
 from lodkin.settings import Settings
 from lodkin.values.base import Progress
 
@@ -21,7 +21,7 @@ def snapshot_statements(
 ) -> Iterator[str]:
     topic_model = model.topics.header.digest if len(model.topics.names) else None
     yield HEADER
-    yield from catalogue_statements(model.slugs, topic_model, published_at, settings)
+    yield from catalogue_statements(roster.listed, topic_model, published_at, settings)
     yield kin.provenance(PUBLICATION, model.provenance)
     yield from topics.model_statements(model.topics, published_at)
 
@@ -31,17 +31,22 @@ def snapshot_statements(
 
     targets = Targets(roster.slugs, owner)
     positions = {slug: position for position, slug in enumerate(model.slugs)}
+    measured_kin: dict[str, list[str]] = {}
     for done, record in enumerate(roster.published(), 1):
         slug = record.slug
         yield from record_statements(record, roster.slugs)
         yield from void_statements(nodes_of(slug), record, targets)
         if (position := positions.get(slug)) is not None:
             yield topics.share_statements(slug, model.topics, model.topics.shares[position])
-            yield kin.statements(slug, model.kin(position), topic_model)
+            nearest = model.kin(position)
+            if slug in roster.measured:
+                measured_kin[slug] = [near.slug for near in nearest]
+            yield kin.statements(slug, nearest, topic_model)
             yield links.statements(slug, model.targets(position))
+        if slug in roster.measured:  # CoCoE is measured in the one read of the data.
+            yield describe(nodes_of(slug)("cocoe"), "", {"prov:endedAtTime": record.observed_at})
         progress("Describing", done, len(roster.slugs))
-    kin_of = {slug: [near.slug for near in model.kin(positions[slug])] for slug in roster.measured}
-    yield from (text for _, text in cocoe.statements(roster.measured, kin_of, roster.members))
+    yield from (text for _, text in cocoe.statements(roster.measured, measured_kin, roster.members))
     # Last, since each file declares prefixes of its own.
     for file in sorted(VOCAB.rglob("*.ttl")):
         yield file.read_text(encoding="utf-8")
