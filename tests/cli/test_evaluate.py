@@ -101,6 +101,11 @@ def test_wrong_arguments(lodkin, example_store, gold, arguments, status, cause):
     assert cause in done.stderr
 
 
+def test_a_plot_needs_trials(settings, gold, tmp_path):
+    with pytest.raises(LodkinError, match="no trials"):
+        api.plot_evaluation(api.evaluate(gold, settings), tmp_path / "topics.png")
+
+
 def test_a_gold_standard_needs_a_similar_pair(settings, gold):
     gold.write_text("medicines,medicine\nherbarium,biodiversity\n")
     with pytest.raises(LodkinError, match=r"gold\.csv: no two of its datasets"):

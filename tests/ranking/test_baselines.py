@@ -70,7 +70,7 @@ def test_vocabulary_sums_the_weights_of_shared_namespaces():
 
 @pytest.mark.parametrize("method", BASELINES)
 def test_a_new_dataset_is_scored_as_an_indexed_one(method):
-    profiles = [*PROFILES, Profile(properties=partitions({"http://other.example/gene": 2}))]
+    profiles = [*PROFILES, Profile(properties=partitions({"http://other.example/gene": 10**400}))]
     arrays = fitted(profiles)
     for position, dataset in enumerate(datasets(profiles)):
         scores = baseline_scores(method, arrays, dataset)

@@ -22,6 +22,7 @@ from lodkin.topics.words import STOP_WORDS, term_words, words
         ("人口 density", "density 人口"),
         ("이름", "이름"),
         ("42 _ %", ""),
+        ("sequence " + "acgt" * 20, "sequence"),
     ],
 )
 def test_words(text, expected):

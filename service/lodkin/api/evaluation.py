@@ -90,6 +90,8 @@ def plot_evaluation(evaluation: Evaluation, file: str | Path) -> None:
     """Draw an evaluation's trials over the number of topics, in the format of the file's ending."""
     from lodkin.ranking.evaluation.plot import figure  # It loads Matplotlib.
 
+    if not evaluation.trials:
+        raise UsageError("there are no trials to plot; give `evaluate` some `topics`")
     figure(evaluation).savefig(file, dpi=120)
 
 

@@ -22,7 +22,8 @@ def model_statements(model: TopicModel, published_at: datetime) -> Iterator[str]
     if not model.names:
         return
     header = model.header
-    scheme, training = (ours(f"topic/{header.digest}{part}") for part in ("", "#training"))
+    path = paths.topic_model(header.digest)
+    scheme, training = ours(path), ours(f"{path}#training")
     numbers = range(len(model.names))
     yield describe(
         scheme,

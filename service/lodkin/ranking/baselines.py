@@ -16,7 +16,10 @@ from lodkin.values.rows import Row, Rows, pack, unpack
 from lodkin.values.topics import TopicModel
 from lodkin.values.variant import Variant
 
-BASELINES = ("tapioca", "tfidf", "vocabulary", "bm25")
+_SHARES, _WORDS, _VOCABULARIES = "topics_shares", "baseline_words", "baseline_vocabularies"
+#: The stored rows that each method takes its queries from.
+_QUERIES = {"tapioca": _SHARES, "tfidf": _WORDS, "vocabulary": _VOCABULARIES, "bm25": _WORDS}
+BASELINES = tuple(_QUERIES)
 #: Lucene's defaults.
 _K1, _B = 1.2, 0.75
 
@@ -27,20 +30,22 @@ def fit_baselines(datasets: Sequence[Dataset], topics: TopicModel) -> dict[str, 
     """The arrays of all four methods. Words come from the terms that the topics' variant takes."""
     profiles = [dataset.profile for dataset in datasets]
     arrays = fit_tapioca(topics.shares, len(topics.topics))
-    for source in ("words", "vocabularies"):
+
+    def tabulate(source: str) -> tuple[Rows, np.ndarray]:
+        """Store the datasets' bags; give them, and how many datasets use each column."""
         bags = [_bag(source, profile, topics.header.variant) for profile in profiles]
         names = sorted({name for bag in bags for name in bag})
         rows = Rows.of_bags(bags, names)
-        users = np.bincount(rows.columns, minlength=len(names))
-        idf = np.log(len(rows) / users)
-        arrays |= {f"baseline_{source}": pack(names), **rows.to_arrays(f"baseline_{source}")}
-        if source == "words":
-            tfidf = rows.weighted(rows.weights * idf[rows.columns]).unit()
-            lucene_idf = np.log1p((len(rows) - users + 0.5) / (users + 0.5))
-            arrays |= _method("tfidf", tfidf, idf) | _method("bm25", _saturated(rows), lucene_idf)
-        else:
-            arrays |= _method("vocabulary", rows, idf)
-    return arrays
+        arrays.update({source: pack(names), **rows.to_arrays(source)})
+        return rows, np.bincount(rows.columns, minlength=len(names))
+
+    words, users = tabulate(_WORDS)
+    idf = np.log(len(datasets) / users)
+    arrays |= _method("tfidf", words.weighted(words.weights * idf[words.columns]).unit(), idf)
+    lucene_idf = np.log1p((len(datasets) - users + 0.5) / (users + 0.5))
+    arrays |= _method("bm25", _saturated(words), lucene_idf)
+    vocabularies, users = tabulate(_VOCABULARIES)
+    return arrays | _method("vocabulary", vocabularies, np.log(len(datasets) / users))
 
 
 def fit_tapioca(shares: Rows, topics: int) -> dict[str, np.ndarray]:
@@ -60,9 +65,7 @@ def baseline_scores(name: str, arrays: Arrays, query: int | Dataset) -> np.ndarr
     The last two are divided by the most that the query could score, which keeps their order.
     A dataset with no usable words or vocabularies scores 0 against all.
     """
-    source = {"tapioca": "topics_shares", "vocabulary": "baseline_vocabularies"}.get(
-        name, "baseline_words"
-    )
+    source = _QUERIES[name]
     rows = Rows.from_arrays(arrays, source)
     row = _new_row(source, arrays, query) if isinstance(query, Dataset) else rows[query]
     return scores_of_row(name, arrays, row, len(rows))
@@ -91,7 +94,7 @@ def _saturated(counts: Rows) -> Rows:
 
 
 def _bag(source: str, profile: Profile, variant: Variant) -> Mapping[str, int]:
-    if source.endswith("words"):
+    if source == _WORDS:
         return word_counts(profile, classes=variant.classes, properties=variant.properties)
     terms = term_counts(profile, classes=True, properties=True)
     return dict.fromkeys((split_iri(term)[0] for term in terms), 1)
@@ -99,7 +102,7 @@ def _bag(source: str, profile: Profile, variant: Variant) -> Mapping[str, int]:
 
 def _new_row(source: str, arrays: Arrays, dataset: Dataset) -> Row:
     model = TopicModel.from_arrays(arrays)
-    if source == "topics_shares":
+    if source == _SHARES:
         from lodkin.topics.inference import infer  # Numba, which an indexed query does without.
 
         return infer(model, dataset.profile)

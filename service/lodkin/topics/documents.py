@@ -9,6 +9,8 @@ from lodkin.values.variant import Variant
 
 #: Each word with its frequency.
 Document = dict[str, int]
+#: A publisher may declare any number, and weights are 32-bit floats.
+_LARGEST_COUNT = 10**15
 
 
 def term_counts(profile: Profile, *, classes: bool, properties: bool) -> dict[str, int]:
@@ -21,9 +23,8 @@ def term_counts(profile: Profile, *, classes: bool, properties: bool) -> dict[st
         if wanted:
             counts = dict.fromkeys(defined, 0) | counts
             for part in used:
-                counts[part.term] = counts.get(part.term, 0) + (
-                    part.count.value if part.count else 0
-                )
+                count = min(part.count.value, _LARGEST_COUNT) if part.count else 0
+                counts[part.term] = counts.get(part.term, 0) + count
     return {term: count for term, count in counts.items() if is_topical(term)}
 
 

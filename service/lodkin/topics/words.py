@@ -27,6 +27,9 @@ STOP_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
+#: A longer run of letters is an encoded value or a sequence, not a word.
+_LENGTHS = range(3, 65)
+
 _SPACED_WORD = regex.compile(
     r"""
       \p{Lu}{2,}s(?!\p{Ll})                       # URLs
@@ -57,7 +60,7 @@ def words(text: str) -> list[str]:
         pairs = [run[at : at + 2] for run in runs for at in range(max(len(run) - 1, 1))]
         text = _DENSE_RUN.sub(" ", text)
     found = map(str.lower, _SPACED_WORD.findall(text))
-    return [word for word in found if len(word) > 2 and word not in STOP_WORDS] + pairs
+    return [word for word in found if len(word) in _LENGTHS and word not in STOP_WORDS] + pairs
 
 
 def is_topical(term: str) -> bool:

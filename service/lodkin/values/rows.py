@@ -105,7 +105,8 @@ def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     >>> ranges(np.array([5, 0]), np.array([2, 3])).tolist()
     [5, 6, 0, 1, 2]
     """
-    return np.arange(int(sizes.sum())) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
+    shifts = np.repeat(starts - sizes.cumsum() + sizes, sizes)
+    return np.asarray(shifts + np.arange(len(shifts)))
 
 
 def pack(value: object) -> np.ndarray:

@@ -38,7 +38,7 @@ def figure(evaluation: Evaluation) -> Figure:
                     getattr(quality, field.removeprefix("quality.")),
                     color=f"C{9 - number}",
                     linestyle=(0, (1 + 2 * number, 2)),
-                    label=f"{method}, as published",
+                    label=f"{method}, in the store",
                 )
         axes.set(title=title, xlabel="Topics", xscale="log")
         ticks = counts[:: len(counts) // 9 + 1]
