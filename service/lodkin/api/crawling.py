@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from lodkin.crawl.locations import location_of, shown
 from lodkin.crawl.net.urls import public_url
 from lodkin.crawl.standing import standing
-from lodkin.errors import LodkinError
+from lodkin.errors import LodkinError, UsageError
 from lodkin.settings import Settings
 from lodkin.settings.publish import PublishSettings
 from lodkin.settings.ranking import RankingSettings
@@ -43,6 +43,8 @@ def crawl(
     if settings.base_url:
         checked_base_url(settings.base_url)  # Before hours of crawling, not after.
     locations = list(dict.fromkeys(map(location_of, _listed(sources))))
+    if not (locations or settings.datasets or settings.store.is_dir()):
+        raise UsageError(f"there is no store at {settings.store}; name a file, folder or URL")
     with locked(settings.store), open_records(settings.store, create=True) as records:
         report = crawl_into(records, locations, settings, progress)
         return replace(report, manifest=_published(records, settings, progress))

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from msgspec.structs import asdict, replace
 
-from lodkin.errors import Reason
 from lodkin.settings.cocoe import CocoeSettings
 from lodkin.values.base import Progress, Value, no_progress
 from lodkin.values.dataset import Dataset
@@ -77,7 +76,7 @@ class Collection:
 
 def is_cut_off(problems: tuple[Problem, ...]) -> bool:
     """Whether a read lost more than a few bad statements."""
-    return any(problem.reason is not Reason.MALFORMED for problem in problems)
+    return any(problem.stops for problem in problems)
 
 
 def measured(triples: "Triples", settings: CocoeSettings) -> "Cocoe":

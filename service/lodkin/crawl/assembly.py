@@ -10,7 +10,6 @@ from lodkin.crawl.describing import combined
 from lodkin.crawl.identity.merging import Group
 from lodkin.crawl.identity.plans import Plan
 from lodkin.crawl.locations import public, publishable
-from lodkin.crawl.net.urls import public_url
 from lodkin.errors import Reason
 from lodkin.settings.crawl import UnionRule
 from lodkin.store.records import Records
@@ -119,7 +118,7 @@ class Assembly:
         given = [e.visit for e in group.entries if e.is_data and e.visit]
         descriptions += [_found_at(source) for source in given]
         description, names = combined(descriptions), set(group.names)
-        iris = tuple(iri for iri in description.iris if public_url(iri) in names)
+        iris = tuple(iri for iri in description.iris if iri in names)
         description = replace(
             description,
             iri=iris[0] if iris else None,

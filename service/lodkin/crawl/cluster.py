@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from lodkin.crawl.locations import is_folder
 from lodkin.crawl.net.urls import is_url
 from lodkin.crawl.visiting import Job, Outcome, run
 from lodkin.crawl.workers import WorkerDiedError
@@ -31,7 +32,7 @@ def cluster(
 
         def on_cluster(job: Job) -> Outcome:
             stamps = _stamps(job)
-            if any(Path(path).is_dir() for path in stamps):
+            if any(map(is_folder, stamps)):
                 return locally(job)
             try:
                 outcome = executor.submit(_run_there, job, settings, stamps).result()
@@ -45,13 +46,13 @@ def cluster(
 def _connect(settings: Settings) -> distributed.Client:
     seconds = settings.scheduler_timeout_seconds
     try:
-        client = distributed.Client(settings.scheduler, timeout=seconds, set_as_default=False)
+        client = distributed.Client(settings.scheduler, timeout=seconds, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise LodkinError(f"{settings.scheduler}: no Dask scheduler answers: {error}") from error
     try:
         client.wait_for_workers(1, timeout=seconds)
     except TimeoutError as error:
-        client.close()
+        client.close()  # type: ignore[no-untyped-call]
         limit = f"scheduler_timeout_seconds ({seconds:g})"
         raise LodkinError(f"{settings.scheduler}: no worker joined within {limit}") from error
     return client

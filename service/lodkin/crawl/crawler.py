@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 
 from lodkin.crawl.identity.entries import walk
-from lodkin.crawl.locations import has_secret
+from lodkin.crawl.locations import has_secret, is_storable, shown
 from lodkin.crawl.net.policy import Policy
 from lodkin.crawl.net.urls import public_url
 from lodkin.crawl.notices import account_for
@@ -65,6 +65,8 @@ def crawl_into(
 
 
 def _source(location: str, stored: Mapping[str, Source], settings: Settings) -> Source:
+    if not is_storable(location):
+        raise UsageError(f"{shown(location)}: rename it, as its name is not UTF-8")
     was_private = location in stored and stored[location].private
     has_login = has_secret(location) or Policy.of(settings).has_credentials(location)
     return Source(location, settings.private or was_private or has_login)

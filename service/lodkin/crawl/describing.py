@@ -12,7 +12,7 @@ _FILLED = [field for field in Profile.__struct_fields__ if field != "labels"]
 
 
 def combined(descriptions: Sequence[Description]) -> Description:
-    """Lists are joined in order. Each figure and set of partitions is from the first that has it."""
+    """Lists are joined in order. Each figure or set of partitions is the first one given."""
     if len(descriptions) == 1:
         return descriptions[0]
     iris = _joined(d.iris for d in descriptions)

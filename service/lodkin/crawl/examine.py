@@ -6,7 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from msgspec.structs import replace
 
@@ -66,10 +66,10 @@ def _examine(
     elif Path(location).is_dir():
         datasets = _folder(Path(location), settings, analysis, data)
     elif str(source) == "-":
-        with tempfile.NamedTemporaryFile(prefix="lodkin-") as copy:
-            shutil.copyfileobj(sys.stdin.buffer, copy)
-            copy.flush()
-            datasets = _file(DumpFile(Path(copy.name), "standard input"), settings, analysis, data)
+        datasets = _stream(sys.stdin.buffer, "standard input", settings, analysis, data)
+    elif Path(location).is_fifo():
+        with Path(location).open("rb") as pipe:
+            datasets = _stream(pipe, name_of(location), settings, analysis, data)
     else:
         datasets = _file(DumpFile(Path(location), name_of(location)), settings, analysis, data)
     return [replace(found, description=publishable(found.description)) for found in datasets]
@@ -81,6 +81,16 @@ def _file(file: DumpFile, settings: Settings, analysis: Analysis, data: bool) ->
         problem = findings.problems[0]
         logger.warning("%s: %s; the description is partial", problem.where, problem.message)
     return datasets_of(findings, file.name)
+
+
+def _stream(
+    stream: BinaryIO, name: str, settings: Settings, analysis: Analysis, data: bool
+) -> list[Dataset]:
+    """A pipe goes to a file first, since an archive or a catalogue is read more than once."""
+    with tempfile.NamedTemporaryFile(prefix="lodkin-") as copy:
+        shutil.copyfileobj(stream, copy)
+        copy.flush()
+        return _file(DumpFile(Path(copy.name), name), settings, analysis, data)
 
 
 def _folder(folder: Path, settings: Settings, analysis: Analysis, data: bool) -> list[Dataset]:

@@ -65,13 +65,12 @@ def fetch(
         for location in [location for location, file in files.items() if file is None]:
             get(location, None)
     fetched.files = [file for file in files.values() if file]
-    fetched.missing = [
-        Problem(
-            name_of(location), error.message.removeprefix(f"{name_of(location)}: "), error.reason
-        )
-        for location, error in failures
-    ]
+    fetched.missing = [_problem(name_of(location), error) for location, error in failures]
     return fetched
+
+
+def _problem(name: str, error: SourceError) -> Problem:
+    return Problem(name, error.message.removeprefix(f"{name}: "), error.reason, stops=True)
 
 
 def _parts(locations: Sequence[str]) -> list[list[str]]:
@@ -85,7 +84,8 @@ def _parts(locations: Sequence[str]) -> list[list[str]]:
 def _download(
     url: str, known: Validator | None, client: Client, path: Path
 ) -> tuple[DumpFile | None, Validator, Policy]:
-    got = client.download(url, path, known and known.etag, known and known.last_modified)
+    conditions = (known.etag, known.last_modified) if known else (None, None)
+    got = client.download(url, path, *conditions)
     if got.digest is None:
         assert known is not None
         return None, known, got.policy

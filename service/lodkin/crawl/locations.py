@@ -1,5 +1,6 @@
 """Paths and URLs: as the operator types them, and as a document may name them."""
 
+import logging
 import os
 import re
 from collections.abc import Iterable
@@ -13,6 +14,8 @@ from lodkin.errors import Reason, SourceError
 from lodkin.namespaces import LOCAL_BASE
 from lodkin.values.description import Description
 from lodkin.values.visit import Listing
+
+logger = logging.getLogger(__name__)
 
 _LEVELS = 16
 #: A made-up base with folders to climb out of: under `LOCAL_BASE` itself, `../` would be lost.
@@ -42,6 +45,10 @@ def shown(location: str) -> str:
     return _text(str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path))
 
 
+def is_folder(location: str) -> bool:
+    return not is_url(location) and os.path.isdir(location)  # noqa: PTH112 (never raises)
+
+
 def files_in(folder: Path) -> list[Path]:
     """The files under `folder`, other than hidden ones and those of a lodkin store."""
 
@@ -59,7 +66,9 @@ def files_in(folder: Path) -> list[Path]:
         seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         found += [Path(parent, name) for name in names if not name.startswith(".")]
-    if not (files := sorted(path for path in found if path.is_file())):
+    for path in (path for path in found if not is_storable(str(path))):
+        logger.warning("Skipped %s: rename it, as its name is not UTF-8", shown(str(path)))
+    if not (files := sorted(path for path in found if path.is_file() and is_storable(str(path)))):
         raise SourceError(Reason.NOT_FOUND, f"{name_of(str(folder))}: a folder with no files")
     return files
 
@@ -101,8 +110,12 @@ def anchored(listing: Listing, document: str) -> Listing:
     )
 
 
+def is_storable(location: str) -> bool:
+    return _text(location) == location
+
+
 def has_secret(location: str) -> bool:
-    return is_url(location) and public_url(location) != location.rstrip("?")
+    return is_url(location) and public_url(location).replace("?", "") != location.replace("?", "")
 
 
 def is_local(name: str) -> bool:
@@ -121,7 +134,7 @@ def publishable(description: Description) -> Description:
     def kept(iris: Iterable[str]) -> tuple[str, ...]:
         return tuple(iri for iri in iris if not iri.startswith("file:"))
 
-    iris, declared = public(description.iris), description.declared
+    iris, declared = tuple(filter(_is_public, description.iris)), description.declared
     return replace(
         description,
         iri=iris[0] if iris else None,
@@ -137,7 +150,8 @@ def publishable(description: Description) -> Description:
         endpoints=public(description.endpoints),
         graphs=kept(description.graphs),
         links=tuple(
-            replace(link, target="".join(public([link.target]))) for link in description.links
+            link if _is_public(link.target) else replace(link, target="")
+            for link in description.links
         ),
         declared=replace(
             declared,
@@ -146,6 +160,11 @@ def publishable(description: Description) -> Description:
             example_resources=public(declared.example_resources),
         ),
     )
+
+
+def _is_public(iri: str) -> bool:
+    """Without its secret, an IRI would name something else, so it is left out whole."""
+    return not is_local(iri) and not has_secret(iri)
 
 
 def _reference(iri: str) -> str:

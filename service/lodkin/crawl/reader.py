@@ -78,12 +78,19 @@ class Reader:
         self.policy: Policy | None = None
 
     def read(
-        self, target: Target, known: Mapping[str, Validator] | None = None, *, as_data: bool = False
+        self,
+        target: Target,
+        known: Mapping[str, Validator] | None = None,
+        *,
+        is_endpoint: bool | None = None,
+        as_data: bool = False,
     ) -> Findings | None:
         """What `target` holds, or `None` if the `known` validators show that nothing changed."""
         url = target.location
         is_given_url = target.role is Role.SOURCE and is_url(url)
-        if target.role is Role.ENDPOINT or (is_given_url and not known and self._answers(url)):
+        if is_endpoint is None:
+            is_endpoint = target.role is Role.ENDPOINT or (is_given_url and self._answers(url))
+        if is_endpoint:
             self.is_endpoint = True
             return self._endpoint(target, self._analysis, describe=not as_data)
         expected = "data" if as_data else _EXPECTED[target.role]
@@ -92,9 +99,12 @@ class Reader:
         except SourceError as error:
             is_site = is_given_url and urlsplit(url).path.rpartition("/")[2] == ""
             is_page = is_site and not as_data and error.reason in (Reason.NOT_RDF, Reason.NOT_FOUND)
-            if not is_page or not (found := self._described_at(_well_known(url))):
+            if not is_page:
                 raise
-        self.validators, self.policy = {}, self._client.policy_for(url)
+            self.validators = {}  # They are the home page's, which says nothing of the VoID.
+            if not (found := self._described_at(_well_known(url))):
+                raise
+        self.policy = self._client.policy_for(url)
         return Findings(listings=found)
 
     def triples(self, target: Target) -> "Triples":
@@ -107,9 +117,11 @@ class Reader:
         return graphs[0]
 
     def _answers(self, url: str) -> bool:
+        if guess(url, "") is Guess.RDF:
+            return False
         from lodkin.crawl.endpoints.connection import is_endpoint
 
-        return guess(url, "") is not Guess.RDF and is_endpoint(self._client, url)
+        return is_endpoint(self._client, url)
 
     def _files(
         self, target: Target, known: Mapping[str, Validator], expected: str
@@ -120,7 +132,9 @@ class Reader:
             return None
         problems = tuple(fetched.missing)
         if target.role is Role.EXCERPT:
-            problems += (Problem(name_of(target.location), "not said to be the whole dataset"),)
+            problems += (
+                Problem(name_of(target.location), "not said to be the whole dataset", stops=True),
+            )
         findings = self._parse(fetched.files, expected, partial=bool(problems))
         dumps = (dump for listing in findings.listings for dump in listing.description.dumps)
         if not is_url(target.location) and any(dump.startswith(LOCAL_BASE) for dump in dumps):
@@ -160,7 +174,8 @@ class Reader:
             sketch=analysis.sketch,
         )
         self.policy = self._client.policy_for(url)
-        own, others = Description(), ()
+        own = Description()
+        others: tuple[Listing, ...] = ()
         for found in self._endpoint_descriptions(url, survey.profile) if describe else ():
             own, others = split_by_endpoint(found, target)
             if own != Description() or others:

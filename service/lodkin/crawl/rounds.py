@@ -21,7 +21,7 @@ from lodkin.values.visit import Role, Source, Target, Visit
 class Rounds:
     """Every visit is in the store as soon as it ends.
 
-    `resumed` is when an interrupted crawl began: what it has read from other hosts is not read again.
+    `resumed` is when an interrupted crawl began: the data that it has fetched is not fetched again.
     """
 
     def __init__(
@@ -167,7 +167,7 @@ class Rounds:
 def _size(target: Target) -> int:
     size = 0
     for path in (Path(location) for location in target.locations if not is_url(location)):
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
             size += path.stat().st_size
     return size
 

@@ -8,8 +8,8 @@ from urllib.parse import urldefrag
 
 from msgspec.structs import asdict, replace
 
-from lodkin.crawl.analysis import Analysis, Compute, in_place
-from lodkin.crawl.locations import files_in, name_of
+from lodkin.crawl.analysis import Analysis, Compute, in_place, is_cut_off
+from lodkin.crawl.locations import files_in, is_folder, name_of
 from lodkin.crawl.net.policy import Policy
 from lodkin.crawl.net.urls import host_of, is_url
 from lodkin.crawl.reader import Reader, reader
@@ -100,12 +100,13 @@ def run(
             data = measure_union(job.members, settings, compute, scratch)
             validators = {member.slug: member.validator for member in job.members}
             return _succeeded(visit, Findings(data=data), validators, settings)
-        if job.target.role is Role.SOURCE and Path(job.target.location).is_dir():
+        if job.target.role is Role.SOURCE and is_folder(job.target.location):
             return _folder(visit)
         analysis = Analysis(sketch=True, cocoe=True)
         with reader(settings, job.policy, analysis, compute, scratch) as reading:
             known = visit.validators if holds_under(visit, settings) else {}
-            findings = reading.read(job.target, known)
+            is_endpoint = visit.is_endpoint if visit.read_at else None
+            findings = reading.read(job.target, known, is_endpoint=is_endpoint)
         if findings is None:
             failure = visit.failure if _is_lasting(visit.failure) else None
             visit = replace(visit, failure=failure, validators=reading.validators)
@@ -188,7 +189,7 @@ def _succeeded(
         if data or findings.problems
         else {"catalogue": _catalogue_bearing(settings)},
         is_endpoint=earlier.is_endpoint,
-        problems=findings.problems[:3],
+        problems=findings.problems,
         listings=listings,
         leads=() if target.role is Role.DATASET else pages + _bare_iris(listings, target.location),
         description=data.description if data else Description(),
@@ -197,16 +198,14 @@ def _succeeded(
 
 
 def _refuse_setback(earlier: Visit, findings: Findings) -> None:
-    """Whole results are not given up for what a cut-off read or an emptied catalogue gives."""
-    if earlier.read_at is None:
-        return
-    if findings.problems and not earlier.problems:
-        # In a catalogue, a syntax error hides all that follows it.
-        cuts = (
-            p for p in findings.problems if p.reason is not Reason.MALFORMED or not findings.data
-        )
-        if cut := next(cuts, None):
-            raise SourceError(cut.reason, f"{cut.where}: {cut.message}")
+    """Whole results are not given up for those of a read that was cut off."""
+    cut = next((problem for problem in findings.problems if problem.stops), None)
+    if cut and earlier.read_at and not is_cut_off(earlier.problems):
+        raise SourceError(cut.reason, f"{cut.where}: {cut.message}")
+    was_catalogue = earlier.listings and earlier.result is None
+    if was_catalogue and findings.data and findings.data.description == Description():
+        name = name_of(earlier.target.location)
+        raise SourceError(Reason.MALFORMED, f"{name}: was a catalogue, and now describes nothing")
 
 
 def _about(listings: tuple[Listing, ...], iri: str) -> tuple[Listing, ...]:

@@ -45,8 +45,11 @@ class Workers:
         for pool in filter(None, self._pools):
             pool.shutdown(kill_workers=True)
 
-    def __call__(self, function: Callable[..., T], /, *arguments: Any) -> T:
+    def __call__(
+        self, function: Callable[..., T], /, *arguments: Any, on_start: Callable[[], None]
+    ) -> T:
         number = self._idle.get()
+        on_start()
         try:
             result: T = self._submit(number, function, arguments).result()
         except loky.BrokenProcessPool as error:

@@ -19,9 +19,7 @@ class Location(str):
 
     @classmethod
     def resolved(cls, text: str, folder: Path) -> Self:
-        if "://" in text and not text.startswith("file:"):
-            return cls(text)
-        return cls((folder / Path(text).expanduser()).resolve())
+        return cls(text if "://" in text else (folder / Path(text).expanduser()).absolute())
 
 
 class DatasetRule(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -19,6 +19,7 @@ _INTO_DATA = (VOID + "rootResource", DCTERMS + "hasPart", PROV + "hadMember")
 _ABOUT = (FOAF + "primaryTopic", SCHEMA + "about", "http://schema.org/about")
 #: How many unconnected resources, such as agents and licences, a dataset's description may bring.
 _STRAYS = 3
+_CATALOGUE_STRAYS = 20
 
 
 class Contents:
@@ -38,10 +39,11 @@ class Contents:
 
     def has_data(self, profile: Profile) -> bool:
         """Whether the document speaks of more resources than its descriptions account for."""
-        describes = self._listings or self._pages or self._graph.instances(DCAT + "Catalog")
-        if not describes or profile.distinct_subjects is None:
+        is_catalogue = bool(self._pages or self._graph.instances(DCAT + "Catalog"))
+        if not (self._listings or is_catalogue) or profile.distinct_subjects is None:
             return True
         allowed = max(_STRAYS * sum(map(_is_substantial, self._listings)) - 1, 0)
+        allowed += _CATALOGUE_STRAYS * is_catalogue
         return profile.distinct_subjects.value - _described_subjects(self._triples) > allowed
 
 

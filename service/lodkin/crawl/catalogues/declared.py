@@ -1,16 +1,15 @@
 """The statistics that a publisher declares."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from lodkin.crawl.catalogues.graph import Graph, distinct
-from lodkin.namespaces import LK, RDFS, SKOS, VOID, VOID_EXT
+from lodkin.crawl.catalogues.graph import Graph, as_node, is_blank
+from lodkin.namespaces import LK, VOID, VOID_EXT
 from lodkin.values.description import Text
 from lodkin.values.profile import Basis, Figure, Partition, Profile
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Sort:
     """The predicates that lead to a partition, name its term, and count its members."""
 
@@ -66,7 +65,7 @@ def _profile(
     found = {sort: _partitions(graph, sort, own[sort], nested[sort]) for sort in _SORTS}
     defined_classes = graph.iris(nodes, LK + "definesClass")
     defined_properties = graph.iris(nodes, LK + "definesProperty")
-    used = [partition.term for partition in found[_CLASSES] + found[_PROPERTIES]]
+    defined = defined_classes + defined_properties
     return Profile(
         triples=figure("triples"),
         entities=figure("entities"),
@@ -80,8 +79,8 @@ def _profile(
         languages=found[_LANGUAGES],
         defined_classes=defined_classes,
         defined_properties=defined_properties,
-        labels=_partition_labels(graph, own)
-        | _labels(graph, [*used, *defined_classes, *defined_properties]),
+        labels=_labels(graph, [*own.items(), *nested.items()])
+        | {term: graph.labels[term] for term in defined if term in graph.labels},
         vocabularies=graph.iris(nodes, VOID + "vocabulary"),
         uri_spaces=graph.iris(nodes, VOID + "uriSpace"),
         example_resources=graph.iris(nodes, VOID + "exampleResource"),
@@ -91,41 +90,37 @@ def _profile(
 def _partitions(
     graph: Graph, sort: _Sort, own: list[str], nested: list[str]
 ) -> tuple[Partition, ...]:
-    figures: dict[str, Figure | None] = {}
-    for basis, partitions in ((Basis.DECLARED, own), (Basis.LOWER_BOUND, nested)):
-        by_term = defaultdict(list)
-        for partition in partitions:
-            for term in _terms(graph, sort, partition):
-                by_term[term].append(partition)
-        for term, alike in by_term.items():
-            if figures.get(term) is None:
-                count = graph.count(alike, *sort.counts)
-                figures[term] = None if count is None else Figure(count, basis)
-    found = (Partition(term, figure) for term, figure in figures.items())
+    terms: dict[str, Figure | None] = {}
+    for basis, partitions in ((Basis.LOWER_BOUND, nested), (Basis.DECLARED, own)):
+        for predicate in reversed(sort.counts if partitions else ()):  # The best figure comes last.
+            counts, largest = graph.counts(predicate), dict[str, int]()
+            for partition, term in _terms(graph, sort, partitions):
+                terms.setdefault(term)
+                if partition in counts:
+                    largest[term] = max(counts[partition], largest.get(term, 0))
+            terms.update((term, Figure(count, basis)) for term, count in largest.items())
+    found = (Partition(term, figure) for term, figure in terms.items())
     return tuple(sorted(found, key=lambda p: (-p.count.value if p.count else 0, p.term)))
 
 
-def _terms(graph: Graph, sort: _Sort, partition: str) -> Iterable[str]:
-    if sort is _LANGUAGES:
-        return distinct(text.value for text in graph.texts([partition], sort.term))
-    return graph.iris([partition], sort.term)
+def _terms(graph: Graph, sort: _Sort, partitions: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each partition with its class, property, datatype or language tag."""
+    index = graph.index(sort.term)
+    for partition in partitions:
+        for term in index.get(partition, ()):
+            name = term.value if isinstance(term, Text) and sort is _LANGUAGES else as_node(term)
+            if name and not is_blank(name):
+                yield partition, name
 
 
-def _labels(graph: Graph, terms: Iterable[str]) -> dict[str, str]:
-    return {term: label.value for term in terms if (label := _label(graph, term))}
-
-
-def _partition_labels(graph: Graph, own: dict[_Sort, list[str]]) -> dict[str, str]:
-    """Some publishers put a term's label on its partition."""
-    return {
-        term: label.value
-        for sort in (_CLASSES, _PROPERTIES)
-        for partition in own[sort]
-        if (label := _label(graph, partition))
-        for term in graph.iris([partition], sort.term)
-    }
-
-
-def _label(graph: Graph, node: str) -> Text | None:
-    labels = graph.texts([node], RDFS + "label", SKOS + "prefLabel")
-    return labels[0] if labels else None
+def _labels(graph: Graph, partitions: Iterable[tuple[_Sort, list[str]]]) -> dict[str, str]:
+    """A term's own label, or else that of its partition, where some publishers put it."""
+    labels = graph.labels
+    found = [
+        (term, label)
+        for sort, nodes in partitions
+        if nodes and sort in (_CLASSES, _PROPERTIES)
+        for node, term in _terms(graph, sort, nodes)
+        if (label := labels.get(term) or labels.get(node))
+    ]
+    return dict(sorted(found))

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from lodkin.namespaces import DC, DCTERMS, RDF, SCHEMA
+from lodkin.namespaces import DC, DCTERMS, RDF, RDFS, SCHEMA, SKOS
 from lodkin.values.description import Text
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ _COUNT = re.compile(
     r"\+?(?:\d{1,18}|\d{1,3}(?:,\d{3}){1,5})(?:\.0+)?|\d(?:\.\d{1,17})?[eE]\+?\d\d?"
 )
 _SPELLINGS = {DC: DCTERMS, DCTERMS + "#": DCTERMS, "http://schema.org/": SCHEMA}
+_COLUMNS = ["subject", "object", "is_literal", "language"]
 
 #: An IRI or `_:label`, or a literal.
 Term = str | Text
@@ -27,13 +29,13 @@ class Graph:
 
     def __init__(self, triples: "pl.DataFrame") -> None:
         self._objects: dict[str, dict[str, list[Term]]] = {}
-        ordered = triples.sort("object", "language")
-        for (predicate,), part in ordered.partition_by("predicate", as_dict=True).items():
+        self._counts: dict[str, dict[str, int]] = {}
+        for (predicate,), part in triples.partition_by("predicate", as_dict=True).items():
             index = self._objects.setdefault(_usual_spelling(predicate), {})
-            columns = (
-                part[name].to_list() for name in ("subject", "object", "is_literal", "language")
-            )
-            for subject, value, is_literal, language in zip(*columns, strict=True):
+            columns = part.sort("object", "language")[_COLUMNS].iter_columns()
+            for subject, value, is_literal, language in zip(
+                *(c.to_list() for c in columns), strict=True
+            ):
                 index.setdefault(subject, []).append(Text(value, language) if is_literal else value)
         self._instances: dict[str, set[str]] = defaultdict(set)
         for node, kind in self.pairs(RDF + "type"):
@@ -82,14 +84,36 @@ class Graph:
                 found += sorted(texts, key=_language_rank) if len(texts) > 1 else texts
         return tuple(dict.fromkeys(found))
 
-    def count(self, subjects: Iterable[str], *predicates: str) -> int | None:
-        """The largest whole number under the first predicate that has one."""
-        for predicate in predicates:
-            terms = self.terms(subjects, predicate)
-            numbers = [whole_number(term.value) for term in terms if isinstance(term, Text)]
-            if known := [number for number in numbers if number is not None]:
-                return max(known)
-        return None
+    def index(self, predicate: str) -> Mapping[str, Sequence[Term]]:
+        """The objects of each subject."""
+        return self._objects.get(predicate, {})
+
+    def counts(self, predicate: str) -> Mapping[str, int]:
+        """The largest whole number of each subject."""
+        if predicate not in self._counts:
+            counts = self._counts[predicate] = {}
+            for subject, terms in self.index(predicate).items():
+                for term in terms:
+                    if isinstance(term, Text) and (number := whole_number(term.value)) is not None:
+                        counts[subject] = max(number, counts.get(subject, 0))
+        return self._counts[predicate]
+
+    def count(self, subjects: Iterable[str], predicate: str) -> int | None:
+        counts = self.counts(predicate)
+        return max((counts[subject] for subject in subjects if subject in counts), default=None)
+
+    @cached_property
+    def labels(self) -> Mapping[str, str]:
+        """The best label of each subject."""
+        return {
+            subject: label
+            for predicate in (SKOS + "prefLabel", RDFS + "label")
+            for subject, terms in self.index(predicate).items()
+            if isinstance(
+                best := terms[0] if len(terms) == 1 else min(terms, key=_language_rank), Text
+            )
+            if (label := best.value.strip())
+        }
 
 
 def as_node(term: Term) -> str | None:
@@ -110,10 +134,12 @@ def distinct(values: Iterable[str]) -> tuple[str, ...]:
 def whole_number(text: str) -> int | None:
     """A count as publishers write it; `None` if it is none, or could mean two things.
 
-    >>> [whole_number(text) for text in ("12", " 1,234,567", "1.5e3", "12.0", "1.000", "-1", "many")]
-    [12, 1234567, 1500, 12, None, None, None]
+    >>> [whole_number(text) for text in ("12", " 1,234,567", "1.5e3", "12.0", "1.000", "-1")]
+    [12, 1234567, 1500, 12, None, None]
     """
     text = text.strip()
+    if text.isdecimal() and len(text) < 19:
+        return int(text)
     if not _COUNT.fullmatch(text) or text.endswith(".000"):
         return None
     number = int(Decimal(text.replace(",", "")))
@@ -127,7 +153,9 @@ def _usual_spelling(predicate: str) -> str:
     return predicate
 
 
-def _language_rank(text: Text) -> int:
+def _language_rank(text: Term) -> int:
+    if isinstance(text, str):
+        return 3
     if text.language is None:
         return 1
     return 0 if text.language.lower().partition("-")[0] == "en" else 2

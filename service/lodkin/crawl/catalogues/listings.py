@@ -86,38 +86,34 @@ class _Reader:
         iris = distinct(
             [*(n for n in group if not is_blank(n)), *graph.iris(group, OWL + "sameAs")]
         )
+        links = [link for node in nodes + folded for link in self._links.get(node, ())]
         description = Description(
             iri=iris[0] if iris else None,
             aliases=iris[1:],
             titles=graph.texts(nodes, *TITLES, DCTERMS + "alternative", SKOS + "altLabel"),
             abstracts=tuple(t for t in graph.texts(nodes, *_ABSTRACTS) if not as_node(t)),
-            keywords=distinct(filter(None, map(self._keyword, graph.terms(nodes, *_KEYWORDS)))),
+            keywords=distinct(
+                sorted(filter(None, map(self._keyword, graph.terms(nodes, *_KEYWORDS))))
+            ),
             licences=self._licences(nodes) or self._licences(graph.nodes(nodes, *DISTRIBUTIONS)),
             publishers=self._publishers(nodes),
             homepages=graph.iris(nodes, *_PAGES),
-            dumps=distinct(points[Guess.RDF] or points[Guess.UNKNOWN]),
-            endpoints=distinct([*points[Guess.ENDPOINT], *served]),
+            dumps=distinct(sorted(points[Guess.RDF] or points[Guess.UNKNOWN])),
+            endpoints=distinct(sorted([*points[Guess.ENDPOINT], *served])),
             graphs=distinct([*graphs, *graph.iris(nodes, LK + "namedGraph")]),
-            links=tuple(
-                dict.fromkeys(
-                    links
-                    for node in nodes + folded
-                    for links in self._links.get(node, ())
-                    if links.target not in iris
-                )
-            ),
+            links=tuple(sorted({link for link in links if link.target not in iris}, key=repr)),
             declared=declared_profile(graph, nodes, outline.parts(nodes)),
         )
-        if not (iris or description.titles or any(points.values()) or served):
-            # Nothing but a type, or the URI space at the far end of a linkset.
-            if replace(description.declared, uri_spaces=()) == Profile():
-                return None
+        is_named = iris or description.titles or any(points.values()) or served
+        if not is_named and replace(description.declared, uri_spaces=()) == Profile():
+            return None  # Nothing but a type, or the URI space at the far end of a linkset.
         access = targets(description.dumps, description.endpoints, description.graphs)
         wholes = [whole for node in group for whole in self._wholes.get(node, ())]
         wholes += graph.iris(group, DCTERMS + "isPartOf")
         return Listing(
             description=description,
-            access=access + self._access_by_parts(nodes) or targets(points[Guess.OTHER][:1], ()),
+            access=access + self._access_by_parts(nodes)
+            or targets(sorted(points[Guess.OTHER])[:1], ()),
             part_of=distinct(whole for whole in wholes if not is_blank(whole)),
             mentioned=self._cited.issuperset(group) and self._is_aside(description),
         )
@@ -180,12 +176,12 @@ class _Reader:
 
     def _licences(self, nodes: Sequence[str]) -> tuple[str, ...]:
         terms = self._graph.terms(nodes, *_LICENCES)
-        return distinct(filter(None, (_iri(term) or self._name(term) for term in terms)))
+        return distinct(sorted(filter(None, (_iri(term) or self._name(term) for term in terms))))
 
     def _publishers(self, nodes: Sequence[str]) -> tuple[Publisher, ...]:
         terms = self._graph.terms(nodes, DCTERMS + "publisher", SCHEMA + "publisher")
         publishers = dict.fromkeys(Publisher(_iri(term), self._name(term)) for term in terms)
-        return tuple(publisher for publisher in publishers if publisher.iri or publisher.name)
+        return tuple(sorted((found for found in publishers if found.iri or found.name), key=repr))
 
 
 def _iri(term: Term) -> str | None:

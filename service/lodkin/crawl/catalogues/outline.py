@@ -40,6 +40,7 @@ class Outline:
         #: From the more general node to the more particular one.
         self._same = [link for link in self._versions() if apart.isdisjoint(link)]
         self._claimed = graph.objects(VOID + "sparqlEndpoint", DCAT + "accessService")
+        self._claimants = graph.subjects(VOID + "sparqlEndpoint")
         for service in sorted(graph.subjects(SD + "endpoint", SD + "url", DCAT + "endpointURL")):
             if endpoints := service_endpoints(graph, service):
                 self._add_service(service, endpoints)
@@ -48,7 +49,7 @@ class Outline:
         """The nodes of each dataset, the one that names it best first."""
         particular = {node for _, node in self._same}
         order = sorted(self.datasets, key=lambda node: (is_blank(node), node in particular, node))
-        return components(order, self._same)
+        return components(order, (link for link in self._same if self.datasets.issuperset(link)))
 
     def current(self, nodes: list[str]) -> list[str]:
         """`nodes` without superseded versions and their distributions."""
@@ -89,7 +90,11 @@ class Outline:
             "http://purl.org/dc/dcmitype/Dataset",
         )
         implied = graph.subjects(
-            VOID + "dataDump", VOID + "sparqlEndpoint", *DISTRIBUTIONS, *PARTITION_LINKS
+            VOID + "dataDump",
+            VOID + "sparqlEndpoint",
+            *DISTRIBUTIONS,
+            VOID + "classPartition",
+            VOID + "propertyPartition",
         ) - graph.objects(SD + "graph", SD + "defaultGraph", SD + "namedGraph", *_DEFAULT_DATASETS)
         others = (
             self.fragments
@@ -121,6 +126,8 @@ class Outline:
             for node in [named, *graph.nodes([named], SD + "graph")]:
                 self.graphs[node] += graph.iris([named], SD + "name")
                 contents.append(node)
+        if self._claimed.intersection(endpoints):  # Then a dataset with a name is all of it.
+            self.datasets -= set(filter(is_blank, whole)) - self._claimants
         described = [node for node in served + contents if node in self.datasets]
         for node in described:
             self.endpoints[node] += endpoints

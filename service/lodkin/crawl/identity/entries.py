@@ -38,8 +38,8 @@ class Entry:
     @property
     def dumps(self) -> frozenset[str]:
         if self.is_data and self.visit and not self.visit.is_endpoint:
-            return frozenset(map(dump_key, self.visit.target.locations))
-        return frozenset(map(dump_key, self.description.dumps))
+            return frozenset(map(_lasting, self.visit.target.locations))
+        return frozenset(self.description.dumps)
 
     @property
     def fallback_title(self) -> str | None:
@@ -102,8 +102,10 @@ def _entries(visit: Visit, source: Source, failure: Failure | None) -> Iterator[
         entry = Entry(
             Listing(description=visit.description, access=(target,)), visit, source, failure, True
         )
-        place = [endpoint_name(target.location)] if visit.is_endpoint else []
-        yield _named(entry, place)
+        place = (
+            endpoint_name(target.location) if visit.is_endpoint else dumps_name(target.locations)
+        )
+        yield _named(entry, [place])
         if source.private:  # The descriptions inside it are its data.
             return
     elif target.role is Role.DATASET and not visit.listings:
@@ -113,9 +115,10 @@ def _entries(visit: Visit, source: Source, failure: Failure | None) -> Iterator[
     for listing in visit.listings:
         entry = _named(Entry(listing, visit, source, failure))
         if not entry.names:
-            place = f"@in {public_url(target.location)} {listing.description.title or entry.fallback_title}"
-            repeats[place] += 1
-            entry.names = [f"{place} {repeats[place]}"]
+            title = listing.description.title or entry.fallback_title
+            name = f"@in {_lasting(target.location)} {title}"
+            repeats[name] += 1
+            entry.names = [f"{name} {repeats[name]}"]
         yield entry
 
 
@@ -142,17 +145,17 @@ def mention(iri: str) -> Entry:
 
 
 def names_of(iris: Iterable[str]) -> list[str]:
-    names = [public_url(iri) for iri in iris]
+    names = list(iris)
     return names + _ids(names)
 
 
-def dump_key(location: str) -> str:
-    """A URL is the same dump under a new token."""
+def _lasting(location: str) -> str:
+    """A source is the same one under a new token."""
     return public_url(location) if is_url(location) else location
 
 
 def dumps_name(locations: Iterable[str]) -> str:
-    return "@dumps " + " ".join(sorted(map(dump_key, locations)))
+    return "@dumps " + " ".join(sorted(locations))
 
 
 def endpoint_name(url: str) -> str:

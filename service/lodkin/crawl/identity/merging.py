@@ -10,8 +10,7 @@ from lodkin.crawl.catalogues.access import targets
 from lodkin.crawl.grouping import components
 from lodkin.crawl.identity.entries import Entry, dumps_name, endpoint_name, mention, names_of
 from lodkin.crawl.identity.slugs import natural_slug
-from lodkin.crawl.locations import files_in, location_of
-from lodkin.crawl.net.urls import is_url, public_url
+from lodkin.crawl.locations import files_in, is_folder, location_of
 from lodkin.settings.crawl import DatasetRule
 from lodkin.values.description import Description, Text
 from lodkin.values.visit import Listing
@@ -137,7 +136,7 @@ def _apart(one: Entry, other: Entry) -> bool:
 
 def _split(entries: Iterable[Entry], rules: Iterable[DatasetRule]) -> None:
     """Leave the entries that a rule sets apart with only their own name, and no other with it."""
-    apart = {public_url(name) for rule in rules for name in rule.names}
+    apart = {name for rule in rules for name in rule.names}
     apart.update(dumps_name([dump]) for rule in rules for dump in _locations(rule))
     for entry in entries if apart else ():
         own = dumps_name(entry.dumps) if entry.is_data else entry.names[0]
@@ -159,7 +158,7 @@ def _rule_entry(rule: DatasetRule) -> Entry:
         graphs=rule.graphs,
     )
     entry = Entry(Listing(description=description, access=targets(dumps, endpoints, rule.graphs)))
-    entry.names = list(map(public_url, iris)) if rule.split else names_of(iris)
+    entry.names = list(iris) if rule.split else names_of(iris)
     if dumps and not (rule.split and iris):
         entry.names.append(dumps_name(dumps))
     if rule.endpoint and not rule.names and not dumps:
@@ -171,23 +170,24 @@ def _rule_entry(rule: DatasetRule) -> Entry:
 def _locations(rule: DatasetRule) -> tuple[str, ...]:
     found: list[str] = []
     for location in map(location_of, rule.dumps):
-        is_folder = not is_url(location) and Path(location).is_dir()
-        found += map(str, files_in(Path(location))) if is_folder else [location]
+        found += map(str, files_in(Path(location))) if is_folder(location) else [location]
     return tuple(found)
 
 
 def _by_slug(
     by_rule: Mapping[Entry, DatasetRule], entries: Iterable[Entry], slugs: Mapping[str, str]
 ) -> Iterator[tuple[Entry, Entry]]:
-    """A slug in a rule means the dataset that has it, or else the one that is about to get it."""
+    """A slug in a rule means the dataset that has it, or else the one that would get it."""
     wanted = {
         slugs.get(name, name): entry
         for entry, rule in by_rule.items()
         for name in rule.names
         if ":" not in name
     }
+    unknown = wanted.keys() - slugs.keys()
     for entry in entries if wanted else ():
         stored = next((slugs[name] for name in entry.names if name in slugs), None)
-        slug = stored or natural_slug([entry], [entry])
-        if slug in wanted and (stored or slug not in slugs):
+        if stored in wanted:
+            yield entry, wanted[stored]
+        if unknown and (slug := natural_slug([entry], [entry])) in unknown:
             yield entry, wanted[slug]

@@ -60,12 +60,13 @@ class Plan:
             self._before[slug].append(old)
         #: The sources that hold data, by the target that a catalogue would call them.
         self._given = {e.visit.as_listed: e for e in entries if e.is_data and e.visit}
-        self._served: dict[str, list[Group]] = defaultdict(list)
+        #: The datasets in each endpoint: all of them, and those in each set of graphs.
+        self._served: dict[tuple[str, tuple[str, ...]], list[Group]] = defaultdict(list)
         for group in self.groups:
             urls = {url for entry in group.entries for url in entry.description.endpoints}
             if not group.mentioned and not all(entry.is_data for entry in group.entries):
-                for key in set(map(endpoint_key, urls)):
-                    self._served[key].append(group)
+                for place in {(endpoint_key(u), g) for u in urls for g in ((), _graphs(group))}:
+                    self._served[place].append(group)
 
     def slug_of(self, name: str) -> str | None:
         """The slug for an IRI or a former slug."""
@@ -109,12 +110,8 @@ class Plan:
         """Whether a visit to an endpoint also counts the data of other datasets."""
         if not visit.is_endpoint or any(e.is_data and e.visit == visit for e in group.entries):
             return False
-        return any(
-            other is not group
-            and group.slug not in self.wholes(other)
-            and visit.target.graphs in ((), _graphs(other))
-            for other in self._served.get(endpoint_key(visit.target.location), ())
-        )
+        others = self._served.get((endpoint_key(visit.target.location), visit.target.graphs), ())
+        return any(other is not group and group.slug not in self.wholes(other) for other in others)
 
     def wholes(self, group: Group) -> tuple[str, ...]:
         iris = (iri for entry in group.entries for iri in entry.listing.part_of)

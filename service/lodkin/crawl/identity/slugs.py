@@ -19,13 +19,13 @@ _LENGTH = 60
 
 
 def natural_slug(entries: Sequence[Entry], open_entries: Sequence[Entry]) -> str:
-    """From the lod-cloud id, or else the title, the IRI or the file's name."""
+    """From the lod-cloud id, or else the title, the name of the file or endpoint, or the IRI."""
     names = [name for entry in open_entries for name in entry.names]
     ids = [name.removeprefix("@lod-cloud ") for name in names if name.startswith("@lod-cloud ")]
     descriptions = [entry.description for entry in open_entries]
     titles = [description.title for description in descriptions]
     iris = [_iri_words(d.iri) for d in descriptions if d.iri and not is_local(d.iri)]
-    for words in filter(None, (*ids, *titles, *iris, *(e.fallback_title for e in entries))):
+    for words in filter(None, (*ids, *titles, *(e.fallback_title for e in entries), *iris)):
         if slug := slugify(words, max_length=_LENGTH, word_boundary=True, save_order=True):
             return slug
     return "dataset"
@@ -41,6 +41,28 @@ def give_slugs(
 
     `slugs` has the stored slug for each name and slug; `reserved` are those of the unions.
     """
+    owned = _owned(groups, slugs, record)
+    _check_choices(groups, owned, slugs, reserved)
+    taken = {*slugs, *reserved, *filter(None, map(_chosen, groups))}
+    numbers = Counter[str]()
+    moved = {}
+    for group in groups:
+        own = owned.get(group, [])
+        group.slug = _chosen(group) or next(iter(own), "")
+        if not group.slug:
+            group.slug = base = natural_slug(group.entries, group.open_entries)
+            while group.slug in taken:
+                numbers[base] += 1
+                group.slug = f"{base}-{numbers[base] + 1}"
+            taken.add(group.slug)
+        moved.update({former: group.slug for former in own if former != group.slug})
+    return moved
+
+
+def _owned(
+    groups: Sequence["Group"], slugs: Mapping[str, str], record: Callable[[str], Record | None]
+) -> dict["Group", list[str]]:
+    """The stored slugs that fall to each group, the one to keep first."""
     claims: dict[str, list[Group]] = defaultdict(list)
     for group in groups:
         for slug in dict.fromkeys(slugs[name] for name in group.names if name in slugs):
@@ -48,30 +70,29 @@ def give_slugs(
     owned: dict[Group, list[str]] = defaultdict(list)
     for slug, claimants in claims.items():
         owned[_heir(claimants, slug, record)].append(slug)
-    chosen = Counter(slug for group in groups if (slug := _chosen(group)))
-    chosen.update(reserved)
-    for slug in reserved:
-        if slug in claims or chosen[slug] > 1:
-            raise UsageError(f"unions: the slug {slug} belongs to another dataset")
-    taken = {*slugs.values(), *slugs, *chosen}
-    numbers = Counter[str]()
-    moved = {}
-    for group in groups:
-        own = owned.get(group, [])
+    for own in owned.values():
         if len(own) > 1:
             own.sort(key=lambda slug: _seniority(record(slug)))
-        slug = _chosen(group)
-        if slug and (chosen[slug] > 1 or (slugs.get(slug) == slug and slug not in own)):
-            raise UsageError(f"datasets: the slug {slug} belongs to another dataset")
-        if not slug and not own:
-            slug = base = natural_slug(group.entries, group.open_entries)
-            while slug in taken:
-                numbers[base] += 1
-                slug = f"{base}-{numbers[base] + 1}"
-            taken.add(slug)
-        group.slug = slug or own[0]
-        moved.update({former: group.slug for former in own if former != group.slug})
-    return moved
+    return owned
+
+
+def _check_choices(
+    groups: Sequence["Group"],
+    owned: Mapping["Group", list[str]],
+    slugs: Mapping[str, str],
+    reserved: Sequence[str],
+) -> None:
+    """A slug in the settings must not take over another dataset's URI."""
+    chosen = {group: slug for group in groups if (slug := _chosen(group))}
+    clashes = [slug for slug, uses in Counter([*chosen.values(), *reserved]).items() if uses > 1]
+    clashes += set(reserved).intersection(slug for own in owned.values() for slug in own)
+    clashes += [
+        slug
+        for group, slug in chosen.items()
+        if slugs.get(slug) == slug and slug not in owned.get(group, ())
+    ]
+    if clashes:
+        raise UsageError(f"the settings give the slug {clashes[0]}, which another dataset has")
 
 
 def _chosen(group: "Group") -> str | None:

@@ -1,0 +1,90 @@
+"""Crawls as whole processes: slow hosts, the real dumps and a large catalogue, each twice."""
+
+import os
+import shutil
+import sys
+import time
+from contextlib import ExitStack
+from socketserver import BaseServer
+
+from benchmarks.harness import LODKIN, WORK, measure, prepare, report
+from lodkin.namespaces import VOID
+from tests.crawl.net.site import Site, reply
+
+HOSTS = 200
+DELAY = 1.0
+
+
+class QuietSite(Site):
+    def serve_forever(self, _):
+        """Two hundred servers must not take the processor by polling."""
+        BaseServer.serve_forever(self, 5)
+
+    def __exit__(self, *_):
+        self.server_close()
+
+
+def slowly(route):
+    def answer(handler):
+        time.sleep(DELAY)
+        route(handler)
+
+    return answer
+
+
+def twice(name, *arguments):
+    """The first crawl of a new store, and then the bare one of a weekly job."""
+    store = WORK / f"crawl-{name}"
+    shutil.rmtree(store, ignore_errors=True)
+    crawl = [LODKIN, "crawl", "--no-follow", "--allow-host", "127.0.0.1", "--store", store]
+    return measure([*crawl, *arguments]), measure(crawl)
+
+
+def report_again(what, first, again, at_most=0.1):
+    detail = f"{again.seconds:.1f} s after {first.seconds:.1f} s and {first.peak_megabytes:.0f} MB"
+    ratio = again.seconds / first.seconds
+    report(f"unchanged re-crawl / first crawl, {what}", ratio, at_most=at_most, detail=detail)
+
+
+def slow_hosts(data):
+    """Each host waits before it answers, for robots.txt and for its slice of a real dump."""
+    lines = (data / "dumps" / "linkedmdb-films.nt").read_bytes().splitlines(keepends=True)
+    with ExitStack() as stack:
+        sites = [stack.enter_context(QuietSite()) for _ in range(HOSTS)]
+        for number, site in enumerate(sites):
+            site.routes["/robots.txt"] = slowly(reply(status=404))
+            site.routes["/data.nt"] = slowly(reply(b"".join(lines[number::20]), ETag='"1"'))
+        catalogue = WORK / "slow-hosts.nt"
+        catalogue.write_text(
+            "".join(
+                f"<{site.url('/#it')}> <{VOID}dataDump> <{site.url('/data.nt')}> .\n"
+                for site in sites
+            )
+        )
+        first, again = twice("hosts", catalogue)
+    waited = HOSTS * 2 * DELAY
+    assert sum(len(site.seen) for site in sites) >= 3 * HOSTS
+    one_for_each_core = waited / os.cpu_count()
+    detail = f"{first.seconds:.1f} s; one host for each core waits {one_for_each_core:.0f} s"
+    report(
+        f"{HOSTS} slow hosts: speed-up over waiting a core at a time",
+        one_for_each_core / first.seconds,
+        at_least=2,
+        detail=detail,
+    )
+    report_again(f"{HOSTS} slow hosts", first, again)
+
+
+def main():
+    data = prepare()
+    slow_hosts(data)
+    corpus = data / "ranking" / "lodcloud" / "catalogue.ttl.gz"
+    report_again("lodcloud and the dumps", *twice("dumps", corpus, data / "dumps"))
+    if "--full" in sys.argv:
+        report_again(
+            "socrata", *twice("socrata", data / "ranking" / "socrata" / "catalogue.ttl.gz")
+        )
+
+
+if __name__ == "__main__":
+    main()

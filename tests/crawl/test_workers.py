@@ -1,0 +1,100 @@
+"""Real worker processes, on this machine and under Dask."""
+
+import os
+import signal
+import subprocess
+import threading
+from contextlib import ExitStack
+
+import psutil
+import pytest
+from msgspec.structs import replace
+
+from lodkin.crawl import reader, scheduling
+from lodkin.crawl.workers import Workers
+from lodkin.errors import LodkinError
+from tests.crawl.crawling import chain
+from tests.crawl.net.site import reply
+from tests.programs import free_port, program, running
+
+
+def test_a_worker_that_is_killed_costs_one_dataset(desk, monkeypatch):
+    def read_or_die(files, *_):
+        from lodkin.values.dataset import Dataset
+        from lodkin.values.visit import Findings
+
+        if files[0].name == "huge.nt":
+            os.kill(os.getpid(), signal.SIGKILL)
+        return Findings(data=Dataset())
+
+    monkeypatch.setattr(scheduling, "Workers", Workers)
+    monkeypatch.setattr(reader, "_read_files", read_or_die)
+    files = [desk.write(f"{name}.nt", chain(len(name))) for name in ("a", "huge", "b", "c")]
+    (failed,) = desk.crawl(*files, workers=2).failed
+    assert desk.states == {"a": "read", "b": "read", "c": "read", "huge": "failed"}
+    assert (failed.failure.reason, "memory" in failed.failure.message) == ("crashed", True)
+
+
+@pytest.fixture
+def cluster():
+    """A scheduler's address, and the processes of its two workers."""
+    dask, port = program("dask"), free_port()
+    address = f"tcp://127.0.0.1:{port}"
+    quiet = {
+        "stderr": subprocess.DEVNULL,
+        "env": {**os.environ, "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s"},
+    }
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with ExitStack() as stack:
+        stack.enter_context(running([dask, "scheduler", "--port", port, *local], port, **quiet))
+        workers = []
+        for _ in range(2):
+            port = free_port()
+            command = [
+                dask,
+                "worker",
+                address,
+                "--no-nanny",
+                "--nthreads",
+                2,
+                "--worker-port",
+                port,
+            ]
+            workers.append(stack.enter_context(running([*command, *local], port, **quiet)))
+        yield address, workers
+
+
+def test_dask_gives_the_same_results_though_a_worker_is_killed(desk, site, cluster):
+    address, workers = cluster
+    killed, turn, overlaps = [], threading.Lock(), []
+
+    def dump(handler):
+        number = int(handler.path[1])
+        overlaps.append(turn.locked())
+        with turn:
+            if number == 3 and not killed:
+                for worker in workers:
+                    ports = [c.laddr.port for c in psutil.Process(worker.pid).net_connections()]
+                    if handler.client_address[1] in ports:
+                        worker.kill()
+                        killed.append(worker)
+            threading.Event().wait(0.05)
+        reply(chain(number))(handler)
+
+    site.routes |= {f"/{number}.nt": dump for number in range(1, 6)}
+    sources = [*map(site.url, site.routes), desk.write("local.nt", chain(7))]
+    desk.crawl(*sources, scheduler=address)
+    assert (len(killed), any(overlaps), desk.reads) == (1, False, [])
+    there = desk.records
+    desk.store.rename(desk.folder / "earlier")
+    desk.crawl(*sources)
+    dates = dict.fromkeys(("described_at", "visited_at", "observed_at"))
+    assert [replace(r, **dates) for r in there.values()] == [
+        replace(r, **dates) for r in desk.records.values()
+    ]
+
+
+def test_a_scheduler_that_does_not_answer_is_one_line(desk):
+    address = f"tcp://127.0.0.1:{free_port()}"
+    with pytest.raises(LodkinError, match="no Dask scheduler answers"):
+        desk.crawl(desk.write("a.nt", chain(1)), scheduler=address, scheduler_timeout_seconds=0.2)
