@@ -78,3 +78,13 @@ def tangle(seed):
             (chance.choice(nodes), "label", f'"{part}/{n}"') for n in range(len(nodes) // 2)
         ]
     return triples
+
+
+def write(file, triples):
+    """Save as N-Triples, with IRIs under example.org."""
+
+    def spell(term):
+        return term if term[0] in '_"<' else f"<http://example.org/{term}>"
+
+    file.write_text("".join(f"{' '.join(map(spell, triple))} .\n" for triple in triples))
+    return file

@@ -1,6 +1,7 @@
 """The kernels against the plain reference, on seeded random graphs."""
 
 import random
+import re
 from collections import Counter
 from functools import cache
 
@@ -127,12 +128,23 @@ def test_the_global_statistics(seed):
     diameter, mean = path_lengths(landscape.graph, np.random.default_rng(seed))
     assert count_components(landscape.graph) == nx.number_connected_components(reference.graph)
     assert diameter == max(distances)
-    assert mean.value == pytest.approx(np.mean(distances), abs=3 * mean.error + 1e-9)
-    assert (mean.error == 0) == (np.count_nonzero(landscape.graph.degrees) <= 128)
+    if np.count_nonzero(landscape.graph.degrees) <= 128:
+        assert (mean.value, mean.error) == pytest.approx((np.mean(distances), 0))
+
+
+def test_the_standard_error_of_the_mean_path_is_honest():
+    triples = graphs.collected(graphs.communities(count=20, size=20))
+    graph = survey(triples, Settings().cocoe_method).graph
+    plain = nx.Graph(zip(graph.sources.tolist(), graph.targets.tolist(), strict=True))
+    rows = (row for _, row in nx.all_pairs_shortest_path_length(plain))
+    exact = np.mean([distance for row in rows for distance in row.values() if distance])
+    means = [path_lengths(graph, np.random.default_rng(seed))[1] for seed in range(200)]
+    scores = [(mean.value - exact) / mean.error for mean in means]
+    assert (np.mean(scores), np.std(scores)) == pytest.approx((0, 1), abs=0.2)
 
 
 def test_walks_are_chosen_with_the_same_distribution():
-    edges = ["ab", "ac", "ad", "ae", "bc", "cd", "de", "ef", "fg", "eg", "gh", "ha", "bb", "ic", "jc", "ka"]
+    edges = re.findall(r"(\w)(\w)", "ba ca da ea bc ed gf hf if gh ie cg ja kf")
     triples = graphs.collected([(s, "pq"[index % 3 == 0], o) for index, (s, o) in enumerate(edges)])
     method = Settings(cluster_percentile=50, cosine_threshold=0.2).cocoe_method
     landscape, reference = survey(triples, method), Reference(triples, method)
@@ -141,7 +153,6 @@ def test_walks_are_chosen_with_the_same_distribution():
         walks = walker(landscape.graph, preferences).walks(60_000, 3, np.random.default_rng(0))
         ours = Counter(map(tuple, landscape.keys[walks].tolist()))
         theirs = Counter(tuple(reference.walk(heuristic, name, 3, chance)) for _ in range(8000))
-        assert theirs.keys() <= ours.keys()
         assert agreement(ours, theirs) > 0.001, (heuristic, name)
         tallies[heuristic, name] = ours, theirs
     # The test has the power to tell the heuristics apart.

@@ -1,0 +1,209 @@
+"""CoCoE against networkx and pyoxigraph, at scale, and for what its measures say.
+
+    python -m benchmarks.cocoe [--full] [networkx] [loading] [scale] [meaning] [sampling]
+
+Every run is of the paper's whole grid on both taxonomies, on one thread, with compiled kernels.
+"""
+
+import argparse
+import csv
+import multiprocessing
+import random
+import time
+from functools import cache
+
+import networkx as nx
+import numpy as np
+import polars as pl
+import pyoxigraph as ox
+from scipy.stats import spearmanr
+
+from benchmarks import harness
+from benchmarks.harness import LODKIN, WORK, report
+from lodkin.cocoe.arrays import mix
+from lodkin.cocoe.collecting import Collector
+from lodkin.cocoe.headlines import FORMULAS, means
+from lodkin.cocoe.measuring import measure
+from lodkin.crawl.examine import examine_triples
+from lodkin.namespaces import LOCAL_BASE
+from lodkin.read.documents import documents
+from lodkin.read.files import Account, DumpFile
+from lodkin.settings import Settings
+from lodkin.values.cocoe import FAMILIES, MEASURES
+from lodkin.values.keys import KIND_MASK, TripleKeys
+from tests.cocoe.reference import Reference
+
+#: Largest first. On larger dumps, the reference's similarity graph alone takes far longer.
+TEN_MINUTE_CANDIDATES = (
+    "crystal-bridges.n3.zip",
+    "diseasome.nt.gz",
+    "emissions-by-country.ttl.gz",
+    "walters.n3.zip",
+    "stardog-music.ttl.gz",
+    "periodo.ttl",
+)
+COMMAND = (LODKIN, "cocoe", "--no-follow", "--workers", 1, "--format", "json")
+
+
+def main():
+    parts = {part.__name__: part for part in (networkx, loading, scale, meaning, sampling)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--full", action="store_true")
+    parser.add_argument("parts", nargs="*", default=parts)
+    arguments = parser.parse_args()
+    dumps = harness.prepare() / "dumps"
+    measured(dumps / "uniprot.nq", 0)
+    for name in arguments.parts:
+        parts[name](dumps, arguments.full)
+
+
+def networkx(dumps, full):
+    for name in TEN_MINUTE_CANDIDATES if full else ["linkedmdb-films.nt"]:
+        triples = triples_of(dumps / name)
+        start = time.process_time()
+        result = measure(triples, Settings())
+        ours = time.process_time() - start
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            try:
+                theirs = pool.apply_async(time_reference, (triples, result)).get(600)
+            except multiprocessing.TimeoutError:
+                print(f"networkx does not finish {name} in ten minutes")
+                continue
+        detail = f"{theirs:.1f} s against {ours:.2f} s of CPU"
+        report(f"speed over networkx, {name}", theirs / ours, at_least=100, detail=detail)
+        return
+
+
+def time_reference(triples, result):
+    """The same work as `result` took: as many searches, and as many walks of each setting."""
+    start, chance = time.process_time(), random.Random(0)
+    reference = Reference(triples, result.method)
+    nx.number_connected_components(reference.graph)
+    for source in chance.choices(reference.nodes, k=192):
+        nx.single_source_shortest_path_length(reference.graph, source)
+    batches = {
+        (each.heuristic, each.taxonomy, each.length, each.radius): each.walks
+        for each in result.samples
+        if "A" in each.measures or "H" in each.measures
+    }
+    for (heuristic, taxonomy, length, radius), count in batches.items():
+        names = [taxonomy] if taxonomy else reference.taxonomies
+        for _ in range(count):
+            walk = reference.walk(heuristic, taxonomy, length, chance)
+            _ = (
+                reference.along(walk, names)
+                if radius is None
+                else reference.around(walk, radius, names)
+            )
+    return time.process_time() - start
+
+
+def loading(dumps, full):
+    """The whole command, from its start to its exit, against the loading alone."""
+    for file in listed(dumps, 50_000, None if full else 100_000):
+        theirs = min(time_loading(file) for _ in range(2))
+        cost = harness.measure([*COMMAND, file])
+        detail = f"{cost.cpu_seconds:.1f} s against {theirs:.2f} s of CPU"
+        ratio = cost.cpu_seconds / theirs
+        report(f"time over pyoxigraph's load, {file.name}", ratio, at_most=20, detail=detail)
+
+
+def time_loading(file):
+    start, store = time.process_time(), ox.Store()
+    for document in documents(DumpFile(file, file.name), Account(Settings())):
+        text = b"".join(document.chunks)
+        store.load(text, document.syntax.value, base_iri=LOCAL_BASE, lenient=True)
+    return time.process_time() - start
+
+
+def scale(dumps, full):
+    counts = (1_000_000, 10_000_000) if full else (100_000, 1_000_000)
+    small, large = (harness.measure([*COMMAND, generated(count)]) for count in counts)
+    detail = f"{large.cpu_seconds:.1f} s against {small.cpu_seconds:.1f} s of CPU"
+    what = f"time for {counts[1]:,} triples over {counts[0]:,}"
+    report(what, large.cpu_seconds / small.cpu_seconds, at_most=15, detail=detail)
+    gigabytes = large.peak_megabytes / 1024
+    report(f"peak memory, {counts[1]:,} triples", gigabytes, "GB", at_most=4 if full else None)
+
+
+def generated(count):
+    """Resources of 20 classes, with categories, near and far links, and three values each."""
+    file = WORK / f"cocoe-{count}.nt"
+    if not file.exists():
+        chance, size = np.random.default_rng(0), count // 8
+        ids = np.arange(size)
+        columns = {
+            "type": ("<http://example.org/Class{}>", chance.zipf(1.5, size) % 20),
+            "category": ("<http://example.org/category{}>", chance.zipf(1.2, size) % 5000),
+            "next": ("<http://example.org/{}>", (ids + chance.integers(1, 4, size)) % size),
+            "near": ("<http://example.org/{}>", (ids + chance.integers(1, 9, size)) % size),
+            "cites": ("<http://example.org/{}>", (size * chance.random(size) ** 3).astype(int)),
+            "name": ('"name {}"', ids),
+            "code": ('"code {}"', ids),
+            "year": ('"{}"', chance.integers(1800, 2020, size)),
+        }
+        with file.with_suffix(".part").open("wb") as output:
+            for name, (form, values) in columns.items():
+                form = f"<http://example.org/{{}}> <http://example.org/{name}> {form} ."
+                lines = pl.DataFrame({"s": ids, "o": values}).select(pl.format(form, "s", "o"))
+                lines.write_csv(output, include_header=False, quote_style="never")
+        file.with_suffix(".part").rename(file)
+    return file
+
+
+def meaning(dumps, full):
+    """Whether each measure tells the dumps apart, and by more than their size."""
+    files = listed(dumps, 0, None if full else 60_000)
+    sizes = [len(triples_of(file)) for file in files]
+    for name in (*FORMULAS, *MEASURES):
+        one, other = np.array([[measured(f, seed)[name] for f in files] for seed in (0, 1)])
+        if name in list("ABC"):
+            one, other = np.log(one), np.log(other)
+        spread = one.std() / np.sqrt(np.mean((one - other) ** 2) / 2)
+        detail = f"Spearman's ρ with the number of triples: {spearmanr(one, sizes).statistic:+.2f}"
+        report(f"{name}: spread over {len(files)} dumps against seeds", spread, detail=detail)
+    for file in files:
+        print(f"{file.name:<40}", *(f"{name} {measured(file, 0)[name]:.3f}" for name in FAMILIES))
+
+
+def sampling(dumps, full):
+    """How far a headline moves when only a share is measured, or when all terms are renamed."""
+    files = listed(dumps, 50_000, None if full else 100_000)
+    for what, share in (("half", 0.5), ("a tenth", 0.1), ("all, renamed", 1)):
+        moves = []
+        for file in files:
+            triples = triples_of(file)
+            table = np.stack([triples.subjects, triples.predicates, triples.objects])
+            if share == 1:
+                table = mix(table.ravel()).reshape(3, -1) << np.uint64(2) | table & KIND_MASK
+            collector = Collector(Settings(cocoe_max_triples=int(share * len(triples))))
+            collector.add(TripleKeys(*table))
+            part = measure(collector.triples(), Settings()).headlines
+            moves.append([part[name].value - measured(file, 0)[name] for name in FAMILIES])
+        for name, column in zip(FAMILIES, np.transpose(moves), strict=True):
+            detail = f"largest {abs(column).max():.3f}, mean with sign {column.mean():+.3f}"
+            title = f"median change in {name}, {what} of {len(files)} dumps"
+            report(title, np.median(abs(column)), "", detail=detail)
+
+
+def listed(dumps, above, up_to):
+    with (dumps / "SOURCES.tsv").open(encoding="utf-8") as sources:
+        sizes = {
+            row["file"]: int(row["triples"]) for row in csv.DictReader(sources, delimiter="\t")
+        }
+    return [dumps / name for name, size in sizes.items() if above < size <= (up_to or size)]
+
+
+@cache
+def triples_of(file):
+    return examine_triples(file, Settings(follow=False))[1]
+
+
+@cache
+def measured(file, seed):
+    result = measure(triples_of(file), Settings(seed=seed))
+    return {name: each.value for name, each in means(result.samples, result.method).items()}
+
+
+if __name__ == "__main__":
+    main()
