@@ -72,14 +72,24 @@ def command(sources: tuple[str, ...], settings: Settings) -> None:
 
 
 def _rows(report: "CrawlReport") -> Iterator[tuple[str, ...]]:
+    """Trouble first; then what was read in part, what was read, and what is only described."""
     kinds = {
-        "new": [dataset for dataset in report.new if not dataset.failure],
-        "changed": [dataset for dataset in report.changed if not dataset.failure],
         "failed": report.failed,
         "gone": report.gone,
+        "changed": [dataset for dataset in report.changed if not dataset.failure],
+        "new": [dataset for dataset in report.new if not dataset.failure],
     }
     for kind, datasets in kinds.items():
-        for dataset in datasets[:_LISTED]:
+        ranked = sorted(datasets, key=lambda dataset: (not dataset.partial, not dataset.visited_at))
+        listed = ranked[:_LISTED]
+        if len(datasets) > _LISTED and kind == "new":
+            listed = [dataset for dataset in listed if dataset.visited_at]
+        for dataset in listed:
             yield kind, dataset.slug, triples(dataset), remark(dataset)
-        if len(datasets) > _LISTED:
-            yield kind, f"{len(datasets) - _LISTED:,} more", "", "see `lodkin status --all`"
+        if rest := len(datasets) - len(listed):
+            yield (
+                kind,
+                f"{rest:,} {'more' if listed else 'datasets'}",
+                "",
+                "see `lodkin status --all`",
+            )

@@ -15,6 +15,7 @@ from lodkin.settings.crawl import UnionRule
 from lodkin.store.records import Records
 from lodkin.values.dataset import Dataset
 from lodkin.values.description import DeclaredLinks, Description, Text
+from lodkin.values.profile import Profile
 from lodkin.values.record import Failure, Record, State
 from lodkin.values.visit import Role, Target, Visit
 
@@ -43,6 +44,14 @@ class Assembly:
         return min(
             filter(None, tried), key=lambda v: (v.result is None, bool(v.failure)), default=None
         )
+
+    def profile(self, group: Group) -> Profile:
+        """The classes and properties that its record will have, at a fraction of the cost."""
+        visit, marks = self.best_visit(group), self._plan.marks.get(group.slug)
+        result = (visit.result if visit else None) or (marks.result if marks else None)
+        found = self._records.result(result) if result else Dataset()
+        descriptions = [*(entry.description for entry in group.entries), found.description]
+        return replace(found, description=combined(descriptions)).profile
 
     def draft(self, group: Group) -> Draft:
         plan = self._plan

@@ -8,13 +8,14 @@ from lodkin.values.profile import Profile
 
 T = TypeVar("T")
 
+_NOTHING = Description()
 _FILLED = [field for field in Profile.__struct_fields__ if field != "labels"]
 
 
 def combined(descriptions: Sequence[Description]) -> Description:
     """Lists are joined in order. Each figure or set of partitions is the first one given."""
-    if len(descriptions) == 1:
-        return descriptions[0]
+    if all(other == _NOTHING for other in descriptions[1:]):
+        return descriptions[0] if descriptions else _NOTHING
     iris = _joined(d.iris for d in descriptions)
     profiles = [description.declared for description in descriptions]
     declared = {

@@ -8,15 +8,16 @@ from msgspec.structs import replace
 from lodkin.crawl.net.policy import Policy
 from lodkin.settings import Settings
 from lodkin.values.base import Progress
+from lodkin.values.profile import Profile
 from lodkin.values.record import Record
 
 
 def wanted_labels(
-    records: Iterable[Record], settings: Settings, policy: Policy, progress: Progress
+    profiles: Iterable[Profile], settings: Settings, policy: Policy, progress: Progress
 ) -> dict[str, str]:
-    """Look terms up in their vocabularies. A private dataset's terms are told to nobody."""
-    wanted = Counter(term for record in records for term in _unlabelled(record))
-    if not wanted or not __import__("importlib.util").util.find_spec("lodkin.crawl.labels"):
+    """Look terms up in their vocabularies, the most used first."""
+    wanted = Counter(term for profile in profiles for term in _unlabelled(profile))
+    if not wanted:
         return {}
     from lodkin.crawl.labels import fetch_labels
 
@@ -25,7 +26,8 @@ def wanted_labels(
 
 
 def labelled(record: Record, labels: Mapping[str, str]) -> Record:
-    found = {term: labels[term] for term in _unlabelled(record) if term in labels} if labels else {}
+    terms = _unlabelled(record.dataset.profile) if labels and not record.private else ()
+    found = {term: labels[term] for term in terms if term in labels}
     if not found:
         return record
     description = record.dataset.description
@@ -34,8 +36,6 @@ def labelled(record: Record, labels: Mapping[str, str]) -> Record:
     return replace(record, dataset=replace(record.dataset, description=description))
 
 
-def _unlabelled(record: Record) -> Iterator[str]:
-    if not record.private:
-        profile = record.dataset.profile
-        terms = (partition.term for partition in profile.classes + profile.properties)
-        yield from (term for term in terms if term not in profile.labels)
+def _unlabelled(profile: Profile) -> Iterator[str]:
+    terms = (partition.term for partition in profile.classes + profile.properties)
+    return (term for term in terms if term not in profile.labels)

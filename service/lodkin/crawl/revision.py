@@ -54,8 +54,11 @@ class Revision:
     def write(self, crawled: Iterable[Group], policy: Policy, progress: Progress) -> CrawlReport:
         """Replace the records that have changed, and report on those of `crawled`."""
         records = self._records
-        listed = (d.record for d in self._drafts() if d.record.state not in _UNLISTED)
-        labels = wanted_labels(listed, self._settings, policy, progress)
+        # A private dataset's terms are told to nobody.
+        public = (g for g in self.plan.groups if not g.private and not self.plan.is_removed(g))
+        labels = wanted_labels(
+            map(self._assembly.profile, public), self._settings, policy, progress
+        )
         reported = {group.slug for group in crawled} | {rule.slug for rule in self._settings.unions}
         news: dict[str, list[Standing]] = {"new": [], "changed": [], "failed": [], "gone": []}
         datasets = unchanged = 0
