@@ -38,7 +38,7 @@ class TopicSettings(RunSettings):
     max_training_tokens: Positive = setting(
         1_000_000,
         "Topics are trained on a sample of the datasets with at most this many words in all. "
-        "Every dataset still gets its topics.",
+        "The others get their topics from the words that they share with it.",
     )
 
 
