@@ -26,6 +26,7 @@ class PageSettings:
     max_upload_seconds: Seconds = setting(60.0, "Time to read and rank one upload.")
     max_upload_megabytes: Positive = setting(2048, "Memory to read and rank one upload.")
     max_waiting_uploads: Count = setting(4, "Uploads in line for each server process.")
+    max_upload_wait_seconds: Seconds = setting(60.0, "How long an upload may stay in line.")
     yasgui: bool = setting(True, "Whether browsers load YASGUI as the query editor.")
     yasgui_url: Location = setting(
         "https://unpkg.com/@zazuko/yasgui@4.6.2/build/",

@@ -107,12 +107,15 @@ def test_each_limit_is_named(prefixed_store, setting, value, status, body):
     assert f"{setting} ({value})" in response.text
 
 
-def test_an_upload_is_refused_while_the_line_is_full(prefixed_store):
-    with client_of(prefixed_store, max_waiting_uploads=0) as client:
+@pytest.mark.parametrize(
+    ("setting", "value"), [("max_waiting_uploads", 0), ("max_upload_wait_seconds", 0.01)]
+)
+def test_an_upload_is_refused_while_the_worker_is_busy(prefixed_store, setting, value):
+    with client_of(prefixed_store, **{setting: value}) as client:
         with client.application.extensions["workers"]["uploads"]._turn():
             response = curl(client, NEWCOMER)
         assert (response.status_code, "Retry-After" in response.headers) == (503, True)
-        assert "max_waiting_uploads (0)" in response.text
+        assert f"{setting} ({value})" in response.text
 
 
 def test_uploads_can_be_turned_off(prefixed_store):

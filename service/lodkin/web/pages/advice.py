@@ -61,7 +61,7 @@ def _statements(index: Index, subject: Term, dataset: Dataset) -> str:
         {
             "dcterms:title": dataset.description.title,
             "owl:sameAs": iri(dataset.description.iri),
-            "void:triples": profile.triples and profile.triples.value,
+            "void:triples": profile.triples.value if profile.triples else None,
             "lk:linksTo": [ours(paths.dataset(link.slug)) for link in advice.existing if link.slug],
             "rdfs:comment": [
                 _with_our_setting(f"Read only in part. {problem.where}: {problem.message}")

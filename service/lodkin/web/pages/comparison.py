@@ -34,7 +34,7 @@ def compare() -> str:
         slugs=slugs,
         datasets=datasets,
         unknown=unknown,
-        suggestions=[(slug, index.title(slug)) for slug in _suggestions(unknown, slugs)],
+        suggestions=[(slug, index.title(slug)) for slug in _suggestions(unknown, datasets)],
         has_room=len(slugs) < limit,
         measured=measured,
         headlines={
@@ -50,16 +50,17 @@ def compare() -> str:
     )
 
 
-def _suggestions(words: str | None, chosen: list[str]) -> list[str]:
+def _suggestions(words: str | None, chosen: list[Node]) -> list[str]:
     index = edition().index
     if words:
         slugs = [slug for slug, _ in index.search(words, _SUGGESTIONS)] or index.suggest(words)
     elif chosen:
-        nearest = index.similar(chosen[0], _SUGGESTIONS, reasons=False)
-        slugs = [kin.slug for kin in nearest if kin.score]
+        nearest = chosen[0].ranked("lk:similarity", "lk:rank")[:_SUGGESTIONS]
+        slugs = [kin["lk:dataset"]["dcterms:identifier"] for kin in nearest]
     else:
         slugs = [index.slugs[position] for position in lookups.by_prominence()[:_SUGGESTIONS]]
-    return [slug for slug in slugs if slug not in chosen]
+    taken = {dataset["dcterms:identifier"] for dataset in chosen}
+    return [slug for slug in slugs if slug not in taken]
 
 
 def _shared_terms(datasets: list[Node]) -> list[tuple[Node, dict[Node, Node]]]:

@@ -1,10 +1,24 @@
 """Finds room for the labels of a chart."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 #: The mean width of a letter, as a share of the font's size.
 _LETTER_WIDTH = 0.54
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    half_width: float
+    half_height: float
+
+    def meets(self, other: "Box") -> bool:
+        return (
+            abs(self.x - other.x) < self.half_width + other.half_width
+            and abs(self.y - other.y) < self.half_height + other.half_height
+        )
 
 
 @dataclass(frozen=True)
@@ -16,41 +30,35 @@ class Label:
 
 
 class Sheet:
-    """A drawing area that remembers which parts are taken."""
+    """A drawing on which labels never cover one another, and cover as few marks as they can."""
 
-    def __init__(self, width: int, height: int) -> None:
-        self._width, self._height = width, height
-        self._taken: list[tuple[float, float, float, float]] = []
-
-    def take(self, x: float, y: float, half_width: float, half_height: float) -> None:
-        self._taken.append((x, y, half_width, half_height))
+    def __init__(self, width: int, height: int, marks: list[Box]) -> None:
+        self._width, self._height, self._marks = width, height, marks
+        self._written: list[Box] = []
 
     def write(
         self, text: str, size: int, x: float, y: float, gaps: Iterable[float]
     ) -> Label | None:
-        """Put a text above, below or beside a point, at the first of `gaps` that leaves it free.
+        """Put a text above, below or beside a point, at the first of `gaps` that is as good as any.
 
-        >>> sheet = Sheet(100, 40)
+        >>> sheet = Sheet(100, 40, marks=[Box(50, 10, 2, 2)])
         >>> [sheet.write("a long name", 10, 50, 20, [5]) for _ in range(3)]
-        [Label(x=50, y=13, text='a long name'), Label(x=50, y=33, text='a long name'), None]
+        [Label(x=50, y=33, text='a long name'), Label(x=50, y=13, text='a long name'), None]
         """
-        half_width, half_height = _LETTER_WIDTH * size * len(text) / 2, size / 2
-        inside = min(max(x, half_width), self._width - half_width)
+        spots = self._spots(Box(x, y, _LETTER_WIDTH * size * len(text) / 2, size / 2), gaps)
+        free = [spot for spot in spots if not any(map(spot.meets, self._written))]
+        if not free:
+            return None
+        best = min(free, key=lambda spot: sum(map(spot.meets, self._marks)))
+        self._written.append(best)
+        return Label(round(best.x), round(best.y + size / 3), text)
+
+    def _spots(self, centred: Box, gaps: Iterable[float]) -> Iterator[Box]:
+        x, y, half_width, half_height = centred
         for gap in gaps:
             across, down = gap + half_width, gap + half_height
-            spots = (inside, y - down), (inside, y + down), (x + across, y), (x - across, y)
-            for to_x, to_y in spots:
-                if self._is_free(to_x, to_y, half_width, half_height):
-                    self.take(to_x, to_y, half_width, half_height)
-                    return Label(round(to_x), round(to_y + size / 3), text)
-        return None
-
-    def _is_free(self, x: float, y: float, half_width: float, half_height: float) -> bool:
-        return (
-            half_width <= x <= self._width - half_width
-            and half_height <= y <= self._height - half_height
-            and all(
-                abs(x - at_x) > half_width + width or abs(y - at_y) > half_height + height
-                for at_x, at_y, width, height in self._taken
-            )
-        )
+            for to_x, to_y in (x, y - down), (x, y + down), (x + across, y), (x - across, y):
+                yield centred._replace(
+                    x=min(max(to_x, half_width), self._width - half_width),
+                    y=min(max(to_y, half_height), self._height - half_height),
+                )

@@ -74,10 +74,15 @@ def dataset_at(position: int) -> Node:
 
 
 @per_snapshot
+def most_linked() -> Positions:
+    return positions_of(list(tally("lk:linksTo")))
+
+
+@per_snapshot
 def by_prominence() -> Positions:
     """Every listed dataset: those that most others link to, and then the rest by slug."""
-    linked = positions_of(list(tally("lk:linksTo")))
-    return np.concatenate([linked, np.setdiff1d(np.arange(len(position_by_iri())), linked)])
+    rest = np.delete(np.arange(len(edition().index.slugs)), most_linked())
+    return np.concatenate([most_linked(), rest])
 
 
 def in_topic(number: int, at_least: float = 0) -> tuple[Positions, NDArray[np.float32]]:

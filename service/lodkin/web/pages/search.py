@@ -9,7 +9,6 @@ import pyoxigraph as ox
 from flask import abort
 
 from lodkin.namespaces import LK
-from lodkin.publish import paths
 from lodkin.web.edition import edition
 from lodkin.web.pages import lookups, spelling
 from lodkin.web.pages.lookups import Positions, per_snapshot
@@ -25,7 +24,7 @@ _SIZES = {
     "medium": ("100,000 to 10 million", 1e5, 1e7),
     "large": ("10 million or more", 1e7, np.inf),
 }
-_AVAILABILITIES = {
+_AVAILABILITIES: dict[str, tuple[str, str, list[ox.NamedNode | None]]] = {
     "dump": ("Has a dump", "void:dataDump", [None]),
     "endpoint": ("Has a SPARQL endpoint", "void:sparqlEndpoint", [None]),
     "read": ("Read at the last visit", "lk:state", [term("lk:Read")]),
@@ -88,9 +87,12 @@ def find(arguments: Mapping[str, str]) -> Positions:
 
 def _matching(words: str) -> Positions:
     """The dataset that the words name, if they are its slug or IRI, and those that have them."""
-    index, stem = edition().index, edition().base_url + paths.dataset("")
-    slugs = dict.fromkeys([index.find(words), *(slug for slug, _ in index.search(words))])
-    return lookups.positions_of([stem + slug for slug in slugs if slug])
+    index = edition().index
+    found, _ = index.matches(words)
+    if slug := index.find(words):
+        named = index.position(slug)
+        return np.append(named, found[found != named])
+    return found
 
 
 def _about(topic: int) -> Positions:

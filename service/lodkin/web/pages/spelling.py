@@ -78,6 +78,15 @@ def short(iri: object) -> str:
     return prefixed(iri) or unquote(split_iri(str(iri))[1]) or bare(iri)
 
 
+def vocabulary(iri: object) -> str:
+    """Where a term is from, unless its prefixed name says so.
+
+    >>> vocabulary("http://example.org/terms/Bird")
+    'example.org/terms'
+    """
+    return "" if prefixed(iri) else bare(split_iri(str(iri))[0])
+
+
 def bare(iri: object) -> str:
     """An address without what all addresses have.
 
@@ -128,5 +137,5 @@ def is_dataset(resource: object) -> bool:
 
 FILTERS = (
     *(number, rough, counted, percent, day, drawn),
-    *(prefixed, short, bare, licence, followable, path, page, is_dataset),
+    *(prefixed, short, vocabulary, bare, licence, followable, path, page, is_dataset),
 )

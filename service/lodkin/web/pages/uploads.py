@@ -31,7 +31,7 @@ def pool(settings: Settings) -> workers.Workers:
     limits = workers.Limits(
         seconds=settings.max_upload_seconds,
         megabytes=settings.max_upload_megabytes,
-        wait_seconds=settings.max_wait_seconds,
+        wait_seconds=settings.max_upload_wait_seconds,
     )
     return workers.Workers(1, settings.max_waiting_uploads, limits)
 
@@ -93,7 +93,8 @@ def _advice(file: Path, name: str) -> dict[str, str]:
     try:
         return current.workers(POOL).run(advise, snapshot.folder.absolute(), file, name, settings)
     except workers.BusyError:
-        message = f"Busy, try again: at {limit('max_waiting_uploads')}, {limit('max_wait_seconds')}"
+        limits = map(limit, ("max_waiting_uploads", "max_upload_wait_seconds"))
+        message = f"Busy, try again: at {', '.join(limits)}"
         raise ServiceUnavailable(message, retry_after=RETRY_AFTER_SECONDS) from None
     except workers.TimeLimitError:
         abort(422, f"{name}: not done within {limit('max_upload_seconds')}")

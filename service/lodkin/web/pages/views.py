@@ -1,6 +1,8 @@
 """The pages' routes, and the renderers that the other routes call when HTML is wanted."""
 
-from flask import Blueprint, Response, render_template, request
+from typing import cast
+
+from flask import Blueprint, Flask, Response, render_template, request
 from flask.blueprints import BlueprintSetupState
 from werkzeug.exceptions import HTTPException
 
@@ -35,7 +37,7 @@ blueprint.add_url_rule("/status", view_func=status.status)
 @blueprint.record_once
 def _install(state: BlueprintSetupState) -> None:
     settings, jinja = state.app.config["SETTINGS"], state.app.jinja_env
-    add_workers(state.app, uploads.POOL, uploads.pool(settings))
+    add_workers(cast(Flask, state.app), uploads.POOL, uploads.pool(settings))
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.filters.update({function.__name__: function for function in spelling.FILTERS})
     jinja.globals.update(
