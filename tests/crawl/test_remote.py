@@ -197,6 +197,19 @@ def test_no_follow_leaves_other_hosts_alone_and_keeps_what_they_gave(desk, site)
     assert (desk.states, site.paths.count("/a.nt")) == ({"a": "read"}, 1)
 
 
+@pytest.mark.parametrize("private", [False, True])
+def test_labels_come_from_vocabularies_unless_the_data_is_private(desk, site, private):
+    term = site.url("/terms#p1")
+    site.routes |= {
+        "/a.nt": reply(f"<urn:a> <{term}> <urn:b> ."),
+        "/terms": turtle('<#p1> rdfs:label "nest" .'),
+    }
+    for _ in range(2):
+        desk.crawl(site.url("/a.nt"), max_vocabularies=1, private=private)
+        assert desk.records["a"].dataset.profile.labels == ({} if private else {term: "nest"})
+    assert site.paths.count("/terms") == (0 if private else 1)
+
+
 def test_a_secret_in_a_url_is_never_recorded_and_makes_the_source_private(desk, site):
     site.routes["/a.nt"] = reply(chain(2))
     desk.crawl(site.url("/a.nt?token=first-secret"))

@@ -106,7 +106,8 @@ def remove(
                     records.put(removed(record))
         if not undo:
             offline = Policy.of(dataclasses.replace(settings, follow=False, allow_host=()))
-            report = Revision(records, records.visits(), settings).write((), offline, progress)
+            revision = Revision(records, records.visits(), settings)
+            report = revision.write((), revision.labels(offline, lambda _: offline, progress))
             slugs += [dataset.slug for dataset in report.gone]
             _published(records, settings, progress)
     return slugs

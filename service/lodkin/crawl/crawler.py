@@ -13,6 +13,7 @@ from lodkin.crawl.notices import account_for
 from lodkin.crawl.revision import Revision
 from lodkin.crawl.rounds import Rounds
 from lodkin.crawl.scheduling import scheduler_for
+from lodkin.crawl.visiting import bearing
 from lodkin.errors import LodkinError, UsageError
 from lodkin.settings import Settings
 from lodkin.store.records import UNFINISHED, Records
@@ -36,6 +37,7 @@ def crawl_into(
     if not sources and not any(attached):
         raise UsageError(f"{settings.store} has no sources yet; name a file, folder or URL")
     policy = Policy.of(settings, [*(source.location for source in sources), *attached])
+    bearing(settings)  # Refuses wrong settings before any job meets them.
     scratch = settings.store / "downloads"
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir()
@@ -57,7 +59,7 @@ def crawl_into(
         if not refusal:
             rounds.observe(plan.access(group) for group in crawled if not plan.is_removed(group))
             rounds.unite(revision.union_members(rounds.policy_for))
-    report = revision.write(crawled, policy, progress)
+    report = revision.write(crawled, revision.labels(policy, rounds.policy_for, progress))
     records.set_note(UNFINISHED, None)
     if refusal:
         raise LodkinError(refusal)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from lodkin.crawl.net.policy import Policy
+from lodkin.crawl.net.urls import host_of
 from lodkin.settings import Settings
 from lodkin.values.base import Progress
 from lodkin.values.profile import Profile
@@ -13,16 +14,29 @@ from lodkin.values.record import Record
 
 
 def wanted_labels(
-    profiles: Iterable[Profile], settings: Settings, policy: Policy, progress: Progress
+    profiles: Iterable[tuple[Profile, Policy]],
+    settings: Settings,
+    policy: Policy,
+    progress: Progress,
 ) -> dict[str, str]:
-    """Look terms up in their vocabularies, the most used first."""
-    wanted = Counter(term for profile in profiles for term in _unlabelled(profile))
+    """Look terms up in their vocabularies, the most used first.
+
+    Each profile comes with the policy of its origin, which may be a private address.
+    """
+    wanted, named_by = Counter[str](), {}
+    for profile, origin in profiles:
+        terms = list(_unlabelled(profile))
+        wanted.update(terms)
+        if origin.home:
+            named_by.update({term: origin for term in terms if host_of(term) == origin.home})
     if not wanted:
         return {}
     from lodkin.crawl.labels import fetch_labels
 
     terms = [term for term, _ in wanted.most_common()]
-    return fetch_labels(terms, settings.store / "vocabularies", settings, policy, progress)
+    return fetch_labels(
+        terms, settings.store / "vocabularies", settings, policy, progress, named_by
+    )
 
 
 def labelled(record: Record, labels: Mapping[str, str]) -> Record:

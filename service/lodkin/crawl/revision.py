@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 
 from lodkin.crawl.assembly import Assembly, Draft, union_target
 from lodkin.crawl.identity.entries import walk
@@ -51,14 +52,23 @@ class Revision:
                 logger.warning("The union %s waits for the data of %s", rule.slug, min(unread))
         return unions
 
-    def write(self, crawled: Iterable[Group], policy: Policy, progress: Progress) -> CrawlReport:
+    def labels(
+        self, policy: Policy, policy_for: Callable[[Access], Policy], progress: Progress
+    ) -> dict[str, str]:
+        """For the terms that have none. A private dataset's terms are told to nobody."""
+
+        def origin(group: Group) -> Policy:
+            documents = (Access(e.visit.target, e) for e in group.entries if e.visit)
+            policies = map(policy_for, chain(self.plan.access(group), documents))
+            return next((found for found in policies if found.home), policy)
+
+        groups = (g for g in self.plan.groups if not g.private and not self.plan.is_removed(g))
+        profiles = ((self._assembly.profile(group), origin(group)) for group in groups)
+        return wanted_labels(profiles, self._settings, policy, progress)
+
+    def write(self, crawled: Iterable[Group], labels: Mapping[str, str]) -> CrawlReport:
         """Replace the records that have changed, and report on those of `crawled`."""
         records = self._records
-        # A private dataset's terms are told to nobody.
-        public = (g for g in self.plan.groups if not g.private and not self.plan.is_removed(g))
-        labels = wanted_labels(
-            map(self._assembly.profile, public), self._settings, policy, progress
-        )
         reported = {group.slug for group in crawled} | {rule.slug for rule in self._settings.unions}
         news: dict[str, list[Standing]] = {"new": [], "changed": [], "failed": [], "gone": []}
         datasets = unchanged = 0

@@ -79,7 +79,7 @@ def bearing(settings: Settings) -> dict[str, str]:
 def holds_under(visit: Visit, settings: Settings) -> bool:
     """Whether a visit's findings are what these settings would give for the same content."""
     if visit.result is None and not visit.failure and not visit.problems:
-        return visit.settings.get("catalogue") == _catalogue_bearing(settings)
+        return visit.settings == _catalogue_bearing(settings)
     # A limit on time or size that was not reached has no effect.
     spare = () if visit.failure or visit.problems else ("max_read_seconds", "max_unpacked_bytes")
     return all(
@@ -115,16 +115,16 @@ def run(
         outcome = _succeeded(visit, findings, reading.validators, settings)
         return Outcome(outcome.visit, outcome.data, reading.policy)
     except Exception as error:
-        return _failed(visit, failure_of(error, job.target), reading, settings)
+        return _failed(visit, _failure_of(error, job.target), reading, settings)
 
 
 def crashed(job: Job, error: BaseException) -> Outcome:
     """The outcome of a job that did not come back."""
     visit = replace(_last(job), source=job.source, visited_at=datetime.now(UTC))
-    return Outcome(replace(visit, failure=failure_of(error, job.target), validators={}))
+    return Outcome(replace(visit, failure=_failure_of(error, job.target), validators={}))
 
 
-def failure_of(error: BaseException, target: Target) -> Failure:
+def _failure_of(error: BaseException, target: Target) -> Failure:
     if isinstance(error, SourceError):
         return Failure(error.reason, error.message)
     name = name_of(target.location)
@@ -141,8 +141,8 @@ def _last(job: Job) -> Visit:
     return job.earlier or Visit(target=job.target, visited_at=datetime.now(UTC))
 
 
-def _catalogue_bearing(settings: Settings) -> str:
-    return " ".join([str(_REVISION), *sorted(settings.split_names)])
+def _catalogue_bearing(settings: Settings) -> dict[str, str]:
+    return {"read_revision": str(_REVISION), "split": " ".join(sorted(settings.split_names))}
 
 
 def _is_lasting(failure: Failure | None) -> bool:
@@ -178,6 +178,8 @@ def _succeeded(
         # What could not be read today has not been delisted.
         seen = {listing.description.iri for listing in listings}
         listings += tuple(old for old in earlier.listings if old.description.iri not in seen)
+    if any(problem.reason is Reason.TIMED_OUT for problem in findings.problems):
+        validators = {}  # The same content may be read to its end on another day.
     pages = tuple(Target(Role.PAGE, (url,)) for url in findings.next_pages)
     visit = Visit(
         target=target,
@@ -185,9 +187,7 @@ def _succeeded(
         visited_at=earlier.visited_at,
         read_at=earlier.visited_at,
         validators=validators,
-        settings=bearing(settings)
-        if data or findings.problems
-        else {"catalogue": _catalogue_bearing(settings)},
+        settings=bearing(settings) if data or findings.problems else _catalogue_bearing(settings),
         is_endpoint=earlier.is_endpoint,
         problems=findings.problems,
         listings=listings,

@@ -81,6 +81,16 @@ def test_a_titled_subset_is_a_dataset_and_an_untitled_one_is_a_part(read):
     assert found["named"].part_of == (EX + "whole",)
 
 
+def test_the_dump_of_one_subset_among_several_is_only_an_excerpt(read):
+    (listing,) = read(
+        dataset("a", "void:subset [ void:dataDump :x.nt ], [ void:triples 9 ]")
+    ).listings
+    assert ([target.role for target in listing.access], listing.description.dumps) == (
+        ["excerpt"],
+        (),
+    )
+
+
 def test_links_start_in_the_dataset_that_holds_the_linkset(read):
     found = by_name(
         read(

@@ -77,10 +77,11 @@ class _Reader:
         nodes = outline.current(group)
         folded = outline.parts(nodes, folded=True)
         points = access_points(graph, nodes)
-        for part in folded:
-            found = access_points(graph, [part])
-            points[Guess.RDF] += found[Guess.RDF]
-            points[Guess.ENDPOINT] += found[Guess.ENDPOINT]
+        pieces = [access_points(graph, [part]) for part in folded]
+        covered = points[Guess.RDF] or all(piece[Guess.RDF] for piece in pieces)
+        for piece in pieces:
+            points[Guess.RDF] += piece[Guess.RDF] if covered else []
+            points[Guess.ENDPOINT] += piece[Guess.ENDPOINT]
         served = [url for node in nodes for url in outline.endpoints.get(node, ())]
         graphs = [name for node in nodes for name in outline.graphs.get(node, ())]
         iris = distinct(
@@ -120,8 +121,9 @@ class _Reader:
 
     def _access_by_parts(self, nodes: list[str]) -> tuple[Target, ...]:
         """The dumps of a dataset's subsets are its own, as far as they go."""
-        parts = [part for part in self._outline.parts(nodes) if part in self._outline.datasets]
-        dumps = [access_points(self._graph, [part])[Guess.RDF] for part in parts]
+        dumps = [
+            access_points(self._graph, [part])[Guess.RDF] for part in self._outline.parts(nodes)
+        ]
         locations = tuple(sorted({url for urls in dumps for url in urls}))
         return (Target(Role.DUMP if all(dumps) else Role.EXCERPT, locations),) if locations else ()
 

@@ -105,7 +105,8 @@ def _entries(visit: Visit, source: Source, failure: Failure | None) -> Iterator[
         place = (
             endpoint_name(target.location) if visit.is_endpoint else dumps_name(target.locations)
         )
-        yield _named(entry, [place])
+        listed = visit.description.dumps
+        yield _named(entry, [place, dumps_name(listed)] if listed else [place])
         if source.private:  # The descriptions inside it are its data.
             return
     elif target.role is Role.DATASET and not visit.listings:
