@@ -50,7 +50,7 @@ class ClientSettings:
 
 @dataclass(frozen=True, kw_only=True)
 class EndpointSettings(ClientSettings):
-    page_rows: Positive = setting(10_000, "The rows asked of an endpoint at once.")
+    page_rows: Positive = setting(100_000, "The most rows asked of an endpoint at once.")
     max_result_bytes: Positive = setting(100_000_000, "The size of one answer from an endpoint.")
     max_endpoint_requests: Positive = setting(2000, "The queries that profile one endpoint.")
     max_endpoint_rows: Positive = setting(

@@ -56,9 +56,8 @@ class HttpLine:
         )
         #: What the server last asked for, if it wants Digest rather than Basic authentication.
         self._challenge: dict[str, str] | None = None
-        self._digest = urllib.request.HTTPDigestAuthHandler(
-            urllib.request.HTTPPasswordMgrWithDefaultRealm()
-        )
+        self._passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
+        self._digest = urllib.request.HTTPDigestAuthHandler(self._passwords)
 
     @contextmanager
     def exchange(
@@ -118,6 +117,6 @@ class HttpLine:
             return login
         if self._challenge is None:
             return "Basic " + base64.b64encode(login.encode()).decode()
-        self._digest.add_password(None, place.origin, *login.split(":", 1))  # type: ignore[arg-type]
+        self._passwords.add_password(None, place.origin, *login.split(":", 1))
         asked = urllib.request.Request(place.origin + place.target, request.body)
         return f"Digest {self._digest.get_authorization(asked, self._challenge)}"

@@ -122,7 +122,7 @@ class Policy:
         )
 
     def login(self, first: Location, place: Location) -> str | None:
-        """The login for `place`, reached from `first`: never on another server, or with less TLS."""
+        """The login for `place`, reached from `first`: never elsewhere, or with less TLS."""
         if place.server != first.server:
             return None
         logins = self.logins | ({first.origin: first.login} if first.login else {})

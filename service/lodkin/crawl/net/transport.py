@@ -115,7 +115,7 @@ class Transport:
             return admitted
         raise SourceError(
             Reason.DISALLOWED,
-            f"{request.name}: {place.server} has a private address, and --allow-host does not name it",
+            f"{request.name}: {place.server} has a private address that --allow-host does not name",
         )
 
     def _connect(

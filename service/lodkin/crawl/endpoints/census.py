@@ -1,0 +1,155 @@
+"""Counting by query, for an endpoint that is too large to read whole.
+
+Each figure comes from the first of these that works: one aggregate, paged if need be; a query
+for each term; the sample.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from lodkin.crawl.endpoints.endpoint import Endpoint, Listing, figure
+from lodkin.crawl.endpoints.query import named_nodes
+from lodkin.errors import Reason
+from lodkin.namespaces import split_iri
+from lodkin.values.profile import Basis, Figure, Partition, Profile
+
+_FAILURES_IN_A_ROW = 10
+
+
+@dataclass
+class _Tally:
+    counts: dict[str, Figure | None]
+    #: Whether no term is missing.
+    complete: bool
+
+    @property
+    def exact(self) -> bool:
+        return self.complete and all(map(is_counted, self.counts.values()))
+
+    def partitions(self) -> tuple[Partition, ...]:
+        ranked = sorted(self.counts.items(), key=lambda item: (-_value(item[1]), item[0]))
+        return tuple(Partition(term, count) for term, count in ranked)
+
+
+def census(endpoint: Endpoint, total: Figure | None, sampled: Profile) -> Profile:
+    """The profile of a sample, with the server's figures wherever they can be had."""
+    with endpoint.spending(0.5):
+        properties = _each_term(endpoint, "property", sampled.properties)
+    with endpoint.spending(0.6):
+        classes = _each_term(endpoint, "class", sampled.classes)
+    triples = _total(endpoint, total, properties)
+
+    def count(name: str, in_sample: Figure | None) -> Figure | None:
+        return _best(endpoint.count(name), _as_sampled(in_sample))
+
+    def grouped(sort: str, in_sample: tuple[Partition, ...]) -> tuple[Partition, ...]:
+        return _with_sample(_grouped(endpoint, sort), in_sample).partitions()
+
+    with endpoint.spending(0.7):
+        named_classes = Figure(len(classes.counts), Basis.LOWER_BOUND) if classes.counts else None
+        return replace(
+            sampled,
+            triples=triples,
+            properties=properties.partitions(),
+            property_count=Figure(len(properties.counts), _basis(properties.complete)),
+            classes=classes.partitions(),
+            class_count=_best(endpoint.count("count_classes"), named_classes),
+            distinct_subjects=count("count_subjects", sampled.distinct_subjects),
+            entities=count("count_entities", sampled.entities),
+            distinct_objects=count("count_objects", sampled.distinct_objects),
+            datatypes=grouped("datatype", sampled.datatypes),
+            languages=grouped("language", sampled.languages),
+            vocabularies=tuple(
+                sorted({split_iri(term)[0] for term in classes.counts | properties.counts} - {""})
+            ),
+            defined_classes=_unused(sampled.defined_classes, classes),
+            defined_properties=_unused(sampled.defined_properties, properties),
+            links=tuple(
+                replace(links, triples=_as_sampled(links.triples)) for links in sampled.links
+            ),
+        )
+
+
+def is_counted(count: Figure | None) -> bool:
+    return count is not None and count.basis is Basis.COUNTED
+
+
+def _each_term(endpoint: Endpoint, sort: str, in_sample: tuple[Partition, ...]) -> _Tally:
+    tally = _grouped(endpoint, sort)
+    if not tally.complete:
+        listing = _listing(endpoint, f"list_{sort}")
+        listed = dict.fromkeys(row["term"].text for row in listing.rows if "term" in row)
+        tally = _Tally(listed | tally.counts, listing.complete)
+    tally = _with_sample(tally, in_sample)
+    # The largest first, as the budget may not reach all.
+    doubtful = [one.term for one in tally.partitions() if not is_counted(one.count)]
+    failures = 0
+    for node in named_nodes(doubtful):
+        count = endpoint.count(f"count_{sort}", [node])
+        tally.counts[node.value] = _best(count if _value(count) else None, tally.counts[node.value])
+        failures = 0 if is_counted(count) else failures + 1
+        if failures == _FAILURES_IN_A_ROW:
+            break
+    return tally
+
+
+def _grouped(endpoint: Endpoint, sort: str) -> _Tally:
+    listing = _listing(endpoint, f"by_{sort}")
+    counts = {
+        row["term"].text: figure(row.get("count"), exact=not listing.interrupted)
+        for row in listing.rows
+        if "term" in row
+    }
+    return _Tally(counts, listing.complete)
+
+
+def _listing(endpoint: Endpoint, name: str) -> Listing:
+    limit = endpoint.settings.max_endpoint_rows
+    listing = endpoint.rows(name, limit + 1)
+    if len(listing.rows) > limit:
+        listing.rows.pop()
+        endpoint.fail(Reason.TOO_LARGE, f"its terms exceed max_endpoint_rows ({limit})")
+    return listing
+
+
+def _with_sample(tally: _Tally, in_sample: Iterable[Partition]) -> _Tally:
+    counts = dict(tally.counts)
+    for seen in in_sample:
+        counts[seen.term] = _best(counts.get(seen.term), _as_sampled(seen.count))
+    # A term that the server did not list shows its list to be short, whatever it claimed.
+    return _Tally(counts, tally.complete and len(counts) == len(tally.counts))
+
+
+def _total(endpoint: Endpoint, total: Figure | None, properties: _Tally) -> Figure | None:
+    """The number of triples. If it belies the properties' counts, none of them is trusted."""
+    summed = Figure(sum(map(_value, properties.counts.values())), _basis(properties.exact))
+    if not (is_counted(total) and properties.exact and total != summed):
+        return _best(total, summed)
+    endpoint.fail(Reason.SERVER_ERROR, "the server's counts do not add up")
+    properties.complete = False
+    for term, count in properties.counts.items():
+        properties.counts[term] = Figure(_value(count), Basis.LOWER_BOUND)
+    return Figure(max(_value(total), summed.value), Basis.LOWER_BOUND)
+
+
+def _best(*counts: Figure | None) -> Figure | None:
+    """A count if there is one, or else the highest of what can only be too low."""
+    return max(counts, key=lambda count: (is_counted(count), _value(count)))
+
+
+def _as_sampled(count: Figure | None) -> Figure | None:
+    return Figure(count.value, Basis.SAMPLED) if count and count.value else None
+
+
+def _basis(exact: bool) -> Basis:
+    return Basis.COUNTED if exact else Basis.LOWER_BOUND
+
+
+def _value(count: Figure | None) -> int:
+    return count.value if count else 0
+
+
+def _unused(defined: Iterable[str], used: _Tally) -> tuple[str, ...]:
+    return tuple(term for term in defined if term not in used.counts)

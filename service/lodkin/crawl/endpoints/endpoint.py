@@ -1,0 +1,151 @@
+"""An endpoint as a source of counts and listings, each of which says whether it is whole."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import pyoxigraph as ox
+
+from lodkin.crawl.endpoints.connection import Answer, Connection
+from lodkin.crawl.endpoints.query import Scope, query
+from lodkin.crawl.endpoints.results import Row, Term
+from lodkin.crawl.net.budget import BudgetError
+from lodkin.errors import Reason, SourceError
+from lodkin.settings.net import EndpointSettings
+from lodkin.values.profile import Basis, Figure
+
+_SMALLEST_PAGE = 1000
+_TERMS_BY_POST, _TERMS_BY_GET = 250, 25
+
+
+@dataclass
+class Listing:
+    rows: list[Row] = field(default_factory=list)
+    #: Whether these are all the rows, each once.
+    complete: bool = False
+    #: Whether the counts in the rows may be too low.
+    interrupted: bool = False
+    pages: int = 0
+
+
+class Endpoint:
+    """Asks named queries within a budget. A query that fails is noted, and gives nothing."""
+
+    def __init__(self, connection: Connection, settings: EndpointSettings) -> None:
+        self.connection = connection
+        self.settings = settings
+        self.scope = Scope()
+        self.failures: list[SourceError] = []
+        #: The longest page so far. The server's row cap, if it has one, is no lower.
+        self.most_rows = 0
+        self._asked = 0
+        self._kept_requests = 0
+        self._kept_seconds = 0.0
+        self._spent = False
+
+    @property
+    def requests_left(self) -> int:
+        return self.settings.max_endpoint_requests - self._kept_requests - self._asked
+
+    @property
+    def terms_at_once(self) -> int:
+        """How many IRIs fit into one query."""
+        try:
+            return _TERMS_BY_POST if self.connection.takes_post else _TERMS_BY_GET
+        except BudgetError:
+            return _TERMS_BY_GET
+
+    @contextmanager
+    def spending(self, share: float) -> Iterator[None]:
+        """Let one stage use only a share of the requests and the time that are left."""
+        self._kept_requests = math.floor(self.requests_left * (1 - share))
+        self._kept_seconds = self.connection.client.seconds_left * (1 - share)
+        try:
+            yield
+        finally:
+            self._kept_requests, self._kept_seconds = 0, 0.0
+
+    @property
+    def may_ask(self) -> bool:
+        in_time = self.connection.client.seconds_left > self._kept_seconds
+        return in_time and self.requests_left > 0 and not self._spent
+
+    def ask(self, name: str, terms: Sequence[ox.NamedNode] = (), page: str = "") -> Answer | None:
+        if not self.may_ask:
+            self._note_limit()
+            return None
+        self._asked += 1
+        text = query(name, self.scope, terms) + page
+        try:
+            answer = self.connection.select(text, self.settings.max_result_bytes)
+        except SourceError as failure:
+            self.failures.append(failure)
+            self._spent = isinstance(failure, BudgetError)
+            return None
+        if answer.interrupted:
+            self.fail(Reason.TIMED_OUT, "the server ran out of time and gave a partial answer")
+        self.most_rows = max(self.most_rows, len(answer.rows))
+        return answer
+
+    def count(self, name: str, terms: Sequence[ox.NamedNode] = ()) -> Figure | None:
+        answer = self.ask(name, terms)
+        if answer is None or len(answer.rows) != 1:
+            return None
+        return figure(answer.rows[0].get("count"), exact=not answer.interrupted)
+
+    def rows(
+        self, name: str, limit: int, terms: Sequence[ox.NamedNode] = (), *, offset: int = 0
+    ) -> Listing:
+        """Page through a query's rows, up to `limit`.
+
+        A short page is no proof of the end, as a server may cut results without saying so; only
+        one that is shorter than an earlier page is.
+        """
+        listing, size = Listing(), self.settings.page_rows
+        while (wanted := min(size, limit - len(listing.rows))) > 0:
+            start = offset + len(listing.rows)
+            answer = self.ask(
+                name, terms, f"LIMIT {wanted}" + (f" OFFSET {start}" if start else "")
+            )
+            if answer is None:
+                # Fewer rows cost less, unless they all have to be worked out first.
+                if name.startswith("triples") and wanted > _SMALLEST_PAGE and self.may_ask:
+                    size = wanted // 10
+                    continue
+                break
+            listing.rows += answer.rows[:wanted]
+            listing.pages += bool(answer.rows)
+            if answer.interrupted:
+                listing.interrupted = True
+                break
+            if len(answer.rows) < min(wanted, max(self.most_rows, 1)):
+                # If the order changes between pages, a row comes twice for each one missed.
+                listing.complete = listing.pages < 2 or _are_distinct(listing.rows)
+                break
+        return listing
+
+    def fail(self, reason: Reason, cause: str) -> None:
+        self.failures.append(SourceError(reason, f"{self.connection.name}: {cause}"))
+
+    def _note_limit(self) -> None:
+        settings = self.settings
+        if self.requests_left <= 0:
+            limit = f"max_endpoint_requests ({settings.max_endpoint_requests})"
+            self.fail(Reason.TOO_LARGE, f"needs more than {limit}")
+        elif not self._spent:
+            limit = f"dataset_timeout_seconds ({settings.dataset_timeout_seconds:g})"
+            self.fail(Reason.TIMED_OUT, f"needs more than {limit}")
+
+
+def figure(count: Term | None, *, exact: bool) -> Figure | None:
+    """A count from the server. One that was interrupted at zero says nothing."""
+    if count is None or not count.text.isdecimal() or len(count.text) > 18:
+        return None
+    if exact:
+        return Figure(int(count.text), Basis.COUNTED)
+    return Figure(int(count.text), Basis.LOWER_BOUND) if int(count.text) else None
+
+
+def _are_distinct(rows: list[Row]) -> bool:
+    return len({frozenset(row.items()) for row in rows}) == len(rows)

@@ -1,0 +1,126 @@
+"""The results of a SELECT query, read as leniently as dumps are."""
+
+import re
+from collections.abc import Iterable
+from xml.etree import ElementTree
+
+import msgspec
+
+_XML = "{http://www.w3.org/2005/sparql-results#}"
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
+_LANGUAGE_TAG = re.compile(r"[\w-]+")
+# Virtuoso 7.2 writes characters beyond the BMP in a way that JSON does not have.
+_LONG_ESCAPE = re.compile(rb"\\\\|\\U(00(?:0[0-9A-F]|10)[0-9A-F]{4})")
+
+
+class Term(msgspec.Struct, frozen=True, gc=False):
+    """An RDF term. It need not be valid: the server's data is counted as it is."""
+
+    type: str
+    value: "str | Quoted"
+    datatype: str | None = None
+    language: str | None = msgspec.field(default=None, name="xml:lang")
+
+    @property
+    def text(self) -> str:
+        return self.value if isinstance(self.value, str) else spell(self)
+
+
+class Quoted(msgspec.Struct, frozen=True, gc=False):
+    subject: Term
+    predicate: Term
+    object: Term
+
+
+Row = dict[str, Term]
+Triple = tuple[Term, Term, Term]
+
+
+class _Head(msgspec.Struct):
+    vars: list[str]
+
+
+class _Bindings(msgspec.Struct):
+    bindings: list[Row]
+
+
+class _Document(msgspec.Struct):
+    head: _Head
+    results: _Bindings
+
+
+def parse(body: bytes) -> tuple[list[str], list[Row]]:
+    """The variables and rows of JSON or XML results; `ValueError` for all else, or a cut body."""
+    text = body.decode("utf-8-sig", errors="replace").lstrip()
+    if text.startswith("<"):
+        return _parse_xml(text)
+    body = text.encode()
+    if b"\\U" in body:
+        body = _LONG_ESCAPE.sub(lambda m: chr(int(m[1], 16)).encode() if m[1] else m[0], body)
+    try:
+        document = msgspec.json.decode(body, type=_Document)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise ValueError from error
+    return document.head.vars, document.results.bindings
+
+
+def _parse_xml(text: str) -> tuple[list[str], list[Row]]:
+    try:
+        root = ElementTree.fromstring(text)
+    except ElementTree.ParseError as error:
+        raise ValueError from error
+    if root.find(f"{_XML}results") is None:
+        raise ValueError
+    rows = [
+        {
+            binding.get("name", ""): Term(
+                term.tag.removeprefix(_XML),
+                term.text or "",
+                term.get("datatype"),
+                term.get(_XML_LANG),
+            )
+            for binding in result
+            for term in binding
+        }
+        for result in root.iter(f"{_XML}result")
+    ]
+    return [variable.get("name", "") for variable in root.iter(f"{_XML}variable")], rows
+
+
+def triples_of(rows: Iterable[Row]) -> list[Triple]:
+    return [(row["s"], row["p"], row["o"]) for row in rows if row.keys() >= {"s", "p", "o"}]
+
+
+def n_triples(triples: Iterable[Triple]) -> bytes:
+    spelt = _Spellings()
+    return "".join([f"{spelt[s]} {spelt[p]} {spelt[o]} .\n" for s, p, o in triples]).encode()
+
+
+class _Spellings(dict[Term, str]):
+    def __missing__(self, term: Term) -> str:
+        self[term] = spell(term)
+        return self[term]
+
+
+def spell(term: Term) -> str:
+    r"""A term as N-Triples has it, on one line whatever the server sent.
+
+    >>> print(spell(Term("uri", "urn:a b")), spell(Term("literal", 'a"\n', None, "en")))
+    <urn:a\u0020b> "a\"\n"@en
+    """
+    value = term.value
+    if isinstance(value, Quoted):
+        return f"<<( {spell(value.subject)} {spell(value.predicate)} {spell(value.object)} )>>"
+    if term.type == "uri":
+        return _iri(value)
+    if term.type == "bnode":
+        return f"_:b{value.encode().hex()}"
+    quoted = msgspec.json.encode(value).decode()
+    if term.language and _LANGUAGE_TAG.fullmatch(term.language):
+        return f"{quoted}@{term.language}"
+    return f"{quoted}^^{_iri(term.datatype)}" if term.datatype else quoted
+
+
+def _iri(value: str) -> str:
+    return "<" + _NOT_IN_IRI.sub(lambda match: f"\\u{ord(match[0]):04X}", value) + ">"

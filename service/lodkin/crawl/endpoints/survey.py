@@ -1,0 +1,98 @@
+"""The profile of an endpoint, or of some of its graphs."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from lodkin.crawl.endpoints.census import census, is_counted
+from lodkin.crawl.endpoints.endpoint import Endpoint
+from lodkin.crawl.endpoints.locating import open_endpoint
+from lodkin.crawl.endpoints.query import named_nodes
+from lodkin.crawl.endpoints.results import n_triples, triples_of
+from lodkin.crawl.endpoints.sampling import draw
+from lodkin.crawl.labels import best_labels
+from lodkin.crawl.net.client import Client
+from lodkin.errors import Reason, SourceError
+from lodkin.read.dump import DumpFile, read_dump
+from lodkin.settings import Settings
+from lodkin.values.keys import TripleKeys
+from lodkin.values.profile import Problem, Profile
+from lodkin.values.sketch import Sketch
+
+_LITERALS_OF_A_TERM = 100
+
+
+@dataclass(frozen=True)
+class Survey:
+    profile: Profile
+    sketch: Sketch | None
+    #: Whether the keys and the sketch cover every triple, and not only a sample.
+    complete: bool
+
+
+def survey_endpoint(
+    client: Client,
+    url: str,
+    settings: Settings,
+    *,
+    graphs: Sequence[str] = (),
+    on_keys: Callable[[TripleKeys], None] | None = None,
+    sketch: bool = False,
+) -> Survey:
+    """Profile an endpoint as a dump of it would be, as far as it allows.
+
+    A figure is marked as counted only if nothing was cut off on the way to it. `SourceError` if
+    the endpoint does not answer, or gives no triples.
+    """
+    endpoint = open_endpoint(client, url, settings, graphs)
+    total = endpoint.count("count_triples")
+    sample = draw(endpoint, total, settings.seed)
+    name = endpoint.connection.name
+    if not sample.triples:
+        if endpoint.failures and not sample.complete:
+            raise SourceError(endpoint.failures[-1].reason, endpoint.failures[-1].message)
+        where = " in the dataset's graphs" if graphs else ""
+        raise SourceError(Reason.NOT_FOUND, f"{name}: holds no triples{where}")
+    with tempfile.TemporaryDirectory(prefix="lodkin-") as folder:
+        path = Path(folder, "sample.nt")
+        path.write_bytes(n_triples(sample.triples))
+        reading = read_dump([DumpFile(path, name)], settings, on_keys=on_keys, sketch=sketch)
+    if sample.complete and not reading.profile.problems:
+        return Survey(reading.profile, reading.sketch, complete=True)
+
+    profile = census(endpoint, total, reading.profile)
+    problems = _problems(endpoint, profile)
+    labels = profile.labels | _labels(endpoint, profile)
+    profile = replace(profile, labels=labels, problems=problems, problem_count=len(problems))
+    return Survey(profile, reading.sketch, complete=False)
+
+
+def _problems(endpoint: Endpoint, profile: Profile) -> tuple[Problem, ...]:
+    """Why the main figures are not all exact. A failure that was made up for is no problem."""
+    partitions = (partition.count for partition in profile.classes + profile.properties)
+    totals = (profile.triples, profile.class_count, profile.property_count)
+    named = profile.class_count and profile.class_count.value <= len(profile.classes)
+    if all(map(is_counted, (*totals, *partitions))) and (named or not endpoint.failures):
+        return ()
+    name = endpoint.connection.name
+    problems = (
+        Problem(name, failure.message.removeprefix(f"{name}: "), failure.reason)
+        for failure in endpoint.failures
+    )
+    return tuple(dict.fromkeys(problems))
+
+
+def _labels(endpoint: Endpoint, profile: Profile) -> dict[str, str]:
+    terms = named_nodes(partition.term for partition in profile.properties + profile.classes)
+    at_once, found = endpoint.terms_at_once, []
+    with endpoint.spending(0.5):
+        for start in range(0, len(terms), at_once):
+            batch = terms[start : start + at_once]
+            listing = endpoint.rows("labels", _LITERALS_OF_A_TERM * len(batch), batch)
+            if not listing.rows and not listing.complete:
+                break
+            found += triples_of(listing.rows)
+    return best_labels((s.text, p.text, o.text, o.language) for s, p, o in found)
