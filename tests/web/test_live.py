@@ -1,5 +1,6 @@
 """A real server under load, while snapshots change and queries misbehave."""
 
+import gc
 import itertools
 import resource
 import shutil
@@ -79,7 +80,18 @@ def test_snapshots_go_live_under_load(tmp_path):
         eventually(lambda: list((tmp_path / "snapshots").iterdir()) == [live])
 
 
-def test_a_damaged_snapshot_leaves_the_last_one_serving(tmp_path, caplog):
+def test_nothing_keeps_a_replaced_snapshot(example_store, tmp_path):
+    store = shutil.copytree(example_store, tmp_path / "store")
+    with client_of(store) as client:
+        for path in ("/", "/dataset/medicines.html", "/topics", "/sparql", "/nothing"):
+            client.get(path, headers={"Accept": "text/html"})
+        live = publish(store)
+        assert client.get("/healthz").json["snapshot"] == live.name
+        gc.collect()
+        assert list((store / "snapshots").iterdir()) == [live]
+
+
+def test_a_damaged_snapshot_leaves_the_last_one_serving(tmp_path):
     publish(tmp_path, edition(1))
     with client_of(tmp_path) as client:
         (publish(tmp_path, edition(2)) / "manifest.json").write_text("{")

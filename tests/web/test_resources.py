@@ -8,6 +8,7 @@ from rdflib import Graph
 from rdflib.compare import isomorphic
 
 from lodkin import bundled
+from lodkin.store.snapshots import open_snapshot
 from lodkin.web.negotiation import HTML, RDF_TYPES, SUFFIXES, best_type
 from tests.web.apps import client_of, select
 from tests.web.snapshots import BASE, publish
@@ -85,6 +86,23 @@ def test_the_syntaxes_hold_one_graph(small_client, path):
 def test_retired_and_unknown_things(small_client, path, status, location):
     response = small_client.get(path)
     assert (response.status_code, response.location) == (status, location)
+
+
+def test_every_minted_iri_leads_to_all_that_is_said_of_it(example_store):
+    snapshot = open_snapshot(example_store)
+    base, said = snapshot.manifest.base_url, {}
+    for quad in snapshot.graph:
+        for term in (quad.subject, quad.object):
+            if isinstance(term, ox.NamedNode) and term.value.startswith(base):
+                triples = said.setdefault(term.value.removeprefix(base).partition("#")[0], set())
+                triples.update([quad] if term == quad.subject else [])
+    assert {"", "sparql", "dataset/medicines", "dump.nq.gz"} < set(said)
+    with client_of(example_store) as client:
+        for path, quads in said.items():
+            with client.get("/" + path, follow_redirects=True) as response:
+                assert response.status_code == 200, path
+                if quads:
+                    assert quads <= set(ox.parse(response.data, ox.RdfFormat.TURTLE)), path
 
 
 def test_not_acceptable(small_client):

@@ -15,7 +15,7 @@ Port = Annotated[int, Meta(ge=1, le=65535)]
 class QuerySettings:
     max_query_bytes: Positive = setting(8_000_000, "The largest SPARQL query.")
     max_query_seconds: Seconds = setting(60.0, "A query is killed after this long.")
-    max_query_megabytes: Positive = setting(2048, "A query is killed at this much memory.")
+    max_query_megabytes: Positive = setting(1024, "A query is killed at this much memory.")
     max_query_stack_megabytes: Positive = setting(
         16, "The stack of a query's process, which bounds how deeply a query may nest."
     )

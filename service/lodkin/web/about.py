@@ -13,11 +13,11 @@ from lodkin.namespaces import DCAT, LK, SCHEMA
 from lodkin.publish import paths, turtle
 from lodkin.publish.turtle import Term, iri, ours
 from lodkin.store.examples import FEDERATES_WITH
-from lodkin.web.description import Description, describe
+from lodkin.web.description import Description
 from lodkin.web.edition import Edition, edition
 from lodkin.web.negotiation import SUFFIXES, negotiate, rdf_response
 from lodkin.web.pages import views as pages
-from lodkin.web.resources import SUFFIX, represent, with_alternates
+from lodkin.web.resources import SUFFIX, catalogue_triples, represent, with_alternates
 
 blueprint = Blueprint("about", __name__)
 
@@ -96,7 +96,7 @@ def _void(edition: Edition) -> list[ox.Triple]:
             {"void:triples": edition.snapshot.manifest.triples, "void:uriSpace": edition.base_url},
         ),
     ]
-    stored = describe(edition.graph, edition.base_url).triples
+    stored = edition.remember(catalogue_triples)
     added = turtle.triples(statements, edition.base_url)
     triples = dict.fromkeys([*added, *stored])
     return [triple for triple in triples if triple.predicate.value != DCAT + "dataset"]

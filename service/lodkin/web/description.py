@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 import pyoxigraph as ox
 
@@ -22,23 +23,24 @@ class Description:
     def nodes(self) -> dict[str, dict[str, list[Node]]]:
         """The objects, by the IRIs of subject and predicate."""
         nodes: dict[str, dict[str, list[Node]]] = {}
-        for subject, predicate, value in self.triples:
-            nodes.setdefault(subject.value, {}).setdefault(predicate.value, []).append(value)
+        for triple in self.triples:
+            properties = nodes.setdefault(triple.subject.value, {})  # type: ignore[union-attr]
+            properties.setdefault(triple.predicate.value, []).append(triple.object)
         return nodes
 
 
 def describe(graph: ox.Store, iri: str) -> Description:
     """All that is said of `iri`, and of those of its fragments that can be reached from it."""
-    fragment = iri + "#"
+    stem = iri + "#"
     triples = []
-    subjects = [ox.NamedNode(iri)]
+    subjects: list[Any] = [ox.NamedNode(iri)]
     seen = set(subjects)
     for subject in subjects:
         for quad in graph.quads_for_pattern(subject, None, None, _DEFAULT_GRAPH):
             triples.append(quad.triple)
             value = quad.object
-            if type(value) is ox.NamedNode and value.value.startswith(fragment):  # noqa: SIM102
-                if value not in seen:
-                    seen.add(value)
-                    subjects.append(value)
+            is_fragment = type(value) is ox.NamedNode and value.value.startswith(stem)
+            if is_fragment and value not in seen:
+                seen.add(value)
+                subjects.append(value)
     return Description(iri, triples)

@@ -10,7 +10,7 @@ from werkzeug.exceptions import Gone, NotFound
 
 from lodkin.publish import paths
 from lodkin.web.description import Description, describe
-from lodkin.web.edition import edition
+from lodkin.web.edition import Edition, edition
 from lodkin.web.negotiation import HTML, SUFFIXES, negotiate, rdf_response
 from lodkin.web.pages import views as pages
 
@@ -30,8 +30,12 @@ def catalogue(suffix: str | None = None) -> ResponseReturnValue:
     if media_type == HTML:
         response = make_response(pages.home())
     else:
-        response = rdf_response(describe(edition().graph, edition().base_url).triples, media_type)
+        response = rdf_response(edition().remember(catalogue_triples), media_type)
     return with_alternates(response, "index")
+
+
+def catalogue_triples(edition: Edition) -> list[ox.Triple]:
+    return describe(edition.graph, edition.base_url).triples
 
 
 @blueprint.get("/<any(dataset, topic):kind>/<path:name>")

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import loky
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
@@ -57,7 +58,7 @@ def serve(settings: Settings, address: str, on_ready: Callable[[], None]) -> Non
         address=address,
         port=settings.port,
         interface=Interfaces.WSGI,
-        workers=settings.workers or os.cpu_count() or 1,
+        workers=settings.workers or loky.cpu_count(),
         blocking_threads=queries + settings.max_downloads + _SPARE_THREADS,
         backpressure=1024,
         websockets=False,
