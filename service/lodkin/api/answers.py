@@ -13,7 +13,8 @@ from lodkin.values.kin import Kin, Link, LinkAdvice, Pair, Target
 def kin_turtle(index: Index, answers: Iterable[tuple[int | Dataset, Sequence[Kin]]]) -> bytes:
     """Each answer is a query with its kin."""
     statements = []
-    for number, (query, found) in enumerate(answers, 1):
+    for number, (query, ranked) in enumerate(answers, 1):
+        found = [each for each in ranked if each.score > 0]
         subject, introduction = _subject(index, query, number)
         about_kin = kin.statements(subject, found, index.topics.header.digest)
         statements += [introduction, about_kin, *_named(index, found)]

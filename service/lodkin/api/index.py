@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -144,9 +144,15 @@ class Index:
 
     def search(self, text: str, limit: int | None = None) -> list[tuple[str, float]]:
         """The slugs and scores of the datasets that have all the words, best first."""
+        found, scores = self.matches(text)
+        slugs = map(self.slugs.__getitem__, found[:limit].tolist())
+        return list(zip(slugs, scores[:limit].tolist(), strict=True))
+
+    def matches(self, text: str) -> tuple[np.ndarray, np.ndarray]:
+        """`search` as two arrays: positions and scores."""
         scores = self._search.scores(text)
-        found = best(scores, int(np.count_nonzero(scores)))[:limit]
-        return [(self.slugs[at], round(float(scores[at]), 4)) for at in found.tolist()]
+        found = best(scores, int(np.count_nonzero(scores)))
+        return found, as_scores(scores[found])
 
     def positions(self) -> np.ndarray:
         """For each dataset, a point in the unit square, near those of its kin."""
@@ -164,7 +170,7 @@ class Index:
             slug, iri, title = self.model.names_of(node)
             data.update(iri=iri, title=title, indexed=slug is not None)
             names[node] = slug or iri
-        return nx.relabel_nodes(graph, names)
+        return cast("nx.DiGraph[str]", nx.relabel_nodes(graph, names))
 
     def to_gensim(self) -> "LdaModel":
         """The topic model."""

@@ -24,7 +24,7 @@ from lodkin.values.rows import unpack
 from lodkin.values.topics import TopicModel
 
 #: Raise this with any change that gives other arrays for the same datasets and settings.
-FORMAT = 1
+FORMAT = 3
 
 
 class Model:
@@ -109,10 +109,13 @@ class Model:
         return list(islice(self.advice(query), self.header.published_targets))
 
     def as_kin(self, positions: np.ndarray, scores: np.ndarray, query: Vector | None) -> list[Kin]:
-        """With reasons, if the query's vector is given."""
-        why = [Reasons()] * len(positions)
+        """Best first; with reasons for those that score at all, if the query's vector is given."""
+        why = []
         if query is not None:
-            why = reasons(self.fused, self.arrays["space_word_vectors"], query, positions)
+            why = reasons(
+                self.fused, self.arrays["space_word_vectors"], query, positions[scores > 0]
+            )
+        why += [Reasons()] * (len(positions) - len(why))
         ranked = enumerate(zip(positions.tolist(), scores.tolist(), why, strict=True), 1)
         slugs, iris, titles = self.slugs, self.iris, self.titles
         return [

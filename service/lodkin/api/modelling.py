@@ -137,7 +137,7 @@ def _names_and_links(
     positions = {
         name: position
         for position, (own, described) in enumerate(zip(slugs, descriptions, strict=True))
-        for name in filter(None, (*own, described.iri, *described.aliases))
+        for name in (*own, *described.iris)
     }
     # Of several datasets in one URI space, the largest is taken to be the whole.
     sizes = [triples.value if (triples := each.profile.triples) else 0 for each in datasets]

@@ -87,9 +87,12 @@ def _tables(index: "Index", asked: Asked, limit: int, method: str) -> None:
         rows = [
             (str(each.rank), f"{each.score:.2f}", each.slug, each.title, _why(index, each.reasons))
             for each in kin
+            if each.score >= 0.005
         ]
         if rows:
             print_table(("#", "score", "dataset", "title", "in common"), rows)
+        elif kin:
+            _warn_of_nothing(name, method)
 
 
 def _why(index: "Index", reasons: Reasons) -> str:

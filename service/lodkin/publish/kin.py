@@ -1,10 +1,10 @@
 """A dataset's similar datasets with their reasons, and how they were found."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from lodkin.publish import paths
-from lodkin.publish.turtle import Term, describe, iri, ours
+from lodkin.publish.turtle import Object, Term, describe, iri, ours
 from lodkin.values.kin import Kin, RankingProvenance
 
 _term = lru_cache(maxsize=1 << 14)(iri)
@@ -19,7 +19,7 @@ def statements(subject: str, kin: Sequence[Kin], topic_model: str | None) -> str
     for each, dataset, node in zip(kin, datasets, nodes, strict=True):
         why = each.reasons
         topics = [ours(paths.topic(topic_model, t)) for t in why.topics] if topic_model else None
-        properties = {
+        properties: dict[str, Object | Iterable[Object]] = {
             "lk:dataset": dataset,
             "lk:score": each.score,
             "lk:rank": each.rank,

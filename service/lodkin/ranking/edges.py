@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from lodkin.namespaces import DCTERMS, FOAF, SCHEMA, SKOS, VOID
+from lodkin.namespaces import DCTERMS, FOAF, OWL, SCHEMA, SKOS, VOID
 from lodkin.ranking.spaces import normalised, spaces_of
 from lodkin.values.dataset import Dataset
 
@@ -15,6 +15,9 @@ _INCIDENTAL = (
     SKOS + "inScheme",
     VOID,
 )
+#: Links between the same things are what others can copy; the rest depend on a dataset's model.
+_IDENTITIES = {OWL + "sameAs", SKOS + "exactMatch", SKOS + "closeMatch"}
+_OTHER_VOTE = 0.5
 #: Links that were counted say half as much as declared ones when there are this many.
 _HALF_VOTE_TRIPLES = 10
 
@@ -39,10 +42,10 @@ def edges_of(dataset: Dataset, named: Locate, owner: Locate) -> list[Edge]:
     """Declared links, then counted ones; of the same target and predicate, the counted ones."""
     edges: dict[tuple[int | str, str | None], Edge] = {}
     for declared in dataset.description.links:
-        target = _first(named(declared.target), declared.target)
-        edges[target, declared.predicate] = Edge(
-            target, declared.predicate, declared.triples, 1, None
-        )
+        target = _first(named(declared.slug or declared.target), declared.target)
+        if target != "":
+            edge = Edge(target, declared.predicate, declared.triples, vote=1, density=None)
+            edges[target, declared.predicate] = edge
     profile = dataset.profile
     counts: dict[tuple[int | str, str], int] = {}
     for links in profile.links:
@@ -52,6 +55,7 @@ def edges_of(dataset: Dataset, named: Locate, owner: Locate) -> list[Edge]:
     sites = {_site(space) for space in spaces_of(dataset)}
     for (target, predicate), triples in counts.items():
         vote = triples / (triples + _HALF_VOTE_TRIPLES)
+        vote *= 1 if predicate in _IDENTITIES else _OTHER_VOTE
         if predicate.startswith(_INCIDENTAL) or _is_at_home(target, sites):
             vote = 0
         density = triples / max(size.value, 1) if size else None

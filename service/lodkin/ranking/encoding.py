@@ -19,16 +19,20 @@ from lodkin.values.strings import Strings
 from lodkin.values.topics import TopicModel
 
 #: The parts' shares of a score.
-_FIELD, _MEANING, _PARTICULARS = 0.55, 0.3, 0.15
+_FIELD, _MEANING, _PARTICULARS = 0.6, 0.27, 0.13
 #: The shares of words, terms, namespaces and topics in the particulars.
-_BLOCKS = (0.6, 0.15, 0.15, 0.1)
+_BLOCKS = (0.75, 0.08, 0.1, 0.07)
+#: Added for datasets whose resources lie in one URI space, as the parts of one dataset do.
+_SAME_SPACE = 0.25
 
-_NEIGHBOURS = 20
-#: A neighbour pulls a field by its likeness beyond this, so that strangers do not.
-_STRANGER = 0.1
-_PULL = 1.5
+_NEIGHBOURS = 30
+#: Likeness is the score by meaning and particulars alone. Neighbours pull by it, beyond chance.
+_PULL, _CHANCE = 2.0, 0.05
+#: They do not pull at all unless the likest is more than a stranger, and fully if it is kin.
+_STRANGER, _KIN = 0.1, 0.45
 #: Near-copies share one vote, or a publisher's series would pull all fields around it.
 _NEAR_COPY = 0.6
+_SELF = 0.98
 
 
 def fit_fused(
@@ -58,10 +62,13 @@ def fit_fused(
     direct = Vectors(meanings, rows, postings)
     neighbours, products = nearest(direct, _NEIGHBOURS, settings, "Finding fields", progress)
     copies = np.maximum((products > _NEAR_COPY * (1 - _FIELD)).sum(axis=1), 1)
-    fused = Fused(lexicons, Vectors(dense, rows, postings), copies)
+    pulls = [_pulls(row, copies[near]) for near, row in zip(neighbours, products, strict=True)]
+    surroundings = np.empty(meanings.shape, np.float16)
     for at, meaning in enumerate(meanings):
-        dense[at, width:] = _field(fused, meaning, neighbours[at], products[at])
-    return fused, space
+        surroundings[at] = _pulled(meaning, pulls[at], meanings[neighbours[at]])
+    for at, meaning in enumerate(meanings):
+        dense[at, width:] = _field(meaning, pulls[at], surroundings[neighbours[at]])
+    return Fused(lexicons, Vectors(dense, rows, postings), surroundings, copies), space
 
 
 def encode(
@@ -75,7 +82,8 @@ def encode(
     particulars = _particulars(fused.lexicons, traits, words[0], shares)
     products = fused.vectors.dot(Vector(meaning, *particulars))
     neighbours = best(products, _NEIGHBOURS)
-    field = _field(fused, meaning, neighbours, products[neighbours])
+    pulls = _pulls(products[neighbours], fused.copies[neighbours])
+    field = _field(meaning, pulls, fused.surroundings[neighbours])
     return Vector(np.concatenate([meaning, field]), *particulars)
 
 
@@ -87,6 +95,7 @@ def _lexicons(traits: Sequence[Traits]) -> Lexicons:
         words=words,
         terms=Lexicon.of(each.terms for each in traits),
         namespaces=Lexicon.of(each.namespaces for each in traits),
+        spaces=Lexicon.of(each.spaces for each in traits),
         spellings=Strings.of(commonest[name] for name in words.names),
     )
 
@@ -102,20 +111,29 @@ def _particulars(lexicons: Lexicons, traits: Traits, words: Row, shares: Row) ->
         words,
         lexicons.terms.row(dict.fromkeys(traits.terms, 1)),
         lexicons.namespaces.row(dict.fromkeys(traits.namespaces, 1)),
+        lexicons.spaces.row(dict.fromkeys(traits.spaces, 1)),
         (shares[0][order], shares[1][order] / (np.linalg.norm(shares[1]) or 1)),
     )
     present = [bool(traits.words), bool(traits.terms), bool(traits.namespaces), len(order) > 0]
-    scales = np.sqrt(np.multiply(_BLOCKS, _PARTICULARS / (np.dot(_BLOCKS, present) or 1)))
+    *schema, topics = np.multiply(_BLOCKS, _PARTICULARS / (np.dot(_BLOCKS, present) or 1))
+    scales = np.sqrt([*schema, _SAME_SPACE, topics])
     columns = [block[0] + start for block, start in zip(blocks, lexicons.starts, strict=True)]
     weights = [block[1] * scale for block, scale in zip(blocks, scales, strict=True)]
     return np.concatenate(columns).astype(np.int32), on_grid(np.concatenate(weights))
 
 
-def _field(
-    fused: Fused, meaning: np.ndarray, neighbours: np.ndarray, products: np.ndarray
-) -> np.ndarray:
-    """As long, for its share, as the meaning: a dataset that says little stays near nobody."""
-    pulls = _PULL * np.maximum(products / (1 - _FIELD) - _STRANGER, 0) / fused.copies[neighbours]
-    field = meaning + pulls @ fused.vectors.dense[neighbours, : len(meaning)]
-    stretch = np.linalg.norm(meaning) / (np.linalg.norm(field) or 1)
-    return on_grid(math.sqrt(_FIELD / _MEANING) * stretch * field)
+def _pulls(products: np.ndarray, copies: np.ndarray) -> np.ndarray:
+    """How hard each neighbour pulls. A dataset with no kin stays where it is, far from all."""
+    likeness = products / (1 - _FIELD)
+    trust = np.interp(likeness[likeness < _SELF].max(initial=0), (_STRANGER, _KIN), (0, 1)) ** 2
+    return np.asarray(_PULL * trust * np.maximum(likeness - _CHANCE, 0) / copies, np.float32)
+
+
+def _pulled(meaning: np.ndarray, pulls: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
+    """It keeps its length, so a dataset that says little comes near nobody."""
+    moved = meaning + pulls @ neighbours
+    return np.asarray(moved * np.linalg.norm(meaning) / (np.linalg.norm(moved) or 1))
+
+
+def _field(meaning: np.ndarray, pulls: np.ndarray, surroundings: np.ndarray) -> np.ndarray:
+    return on_grid(math.sqrt(_FIELD / _MEANING) * _pulled(meaning, pulls, surroundings))

@@ -51,7 +51,8 @@ class Lexicon:
     def weights(self, numbers: np.ndarray, counts: Iterable[float]) -> np.ndarray:
         """Sublinear tf-idf, scaled to length 1."""
         weights: np.ndarray = (1 + np.log(np.fromiter(counts, float))) * self.rarities[numbers]
-        return weights / (math.sqrt(weights @ weights) or 1)
+        weights /= math.sqrt(weights @ weights) or 1
+        return weights
 
     def row(self, bag: Mapping[str, float]) -> Row:
         """The weights of the known names, ascending by number.

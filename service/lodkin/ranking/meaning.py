@@ -17,26 +17,48 @@ from lodkin.values.rows import Rows
 #: Gives a vector of length 1 for each text.
 Embed = Callable[[Sequence[str]], np.ndarray]
 
-_PROSE, _SCHEMA, _WORDS, _CONCEPTS, _NAMES = 2.0, 1.5, 1.0, 3.0, 1.0
-#: Prose of fewer words, such as a file's name, weighs that much less.
-_FULL_PROSE_WORDS = 4
+_PROSE, _SCHEMA, _WORDS, _CONCEPTS, _NAMES, _FILE_NAME = 2.0, 1.5, 1.0, 3.0, 1.0, 0.4
+#: Prose or a schema of fewer words weighs that much less.
+_PROSE_WORDS, _SCHEMA_WORDS = 6, 40
 #: The model reads no further than this.
 _MAX_TEXT_CHARACTERS = 1000
-_SCHEMA_WORDS = 40
 _LABELS = 30
 
-#: What publishers say of any dataset. The main directions of these are taken out of every vector.
+#: What is said of any dataset, whatever it is about: its form, its time, its place and its fields.
+#: Every vector is made orthogonal to these, which keeps like subjects together across publishers.
 _BOILERPLATE = (
     *("data", "dataset", "database", "metadata", "information", "list", "table", "report"),
     *("linked data", "open data", "semantic web", "rdf", "triples", "ontology", "vocabulary"),
     *("sparql endpoint", "download dump", "license", "updated"),
+    *(
+        "2012",
+        "2016",
+        "fiscal year 2014",
+        "january",
+        "october",
+        "monthly",
+        "annual",
+        "date",
+        "year",
+    ),
+    *(
+        "city",
+        "county",
+        "state",
+        "country",
+        "address",
+        "zip code",
+        "location",
+        "latitude longitude",
+    ),
+    *("number of", "total", "count", "percent", "name", "identifier", "code", "type"),
+    *("description", "statistics", "department", "phone"),
 )
-_BOILERPLATE_DIRECTIONS = 10
 #: With this many datasets, half of what they have in common is taken out too.
 _CENTRING_DATASETS = 10
 _LATENT_DIMENSIONS = 128
 #: A shorter vector is mostly noise, and is not stretched to full length.
-_MIN_LENGTH = 0.25
+_MIN_LENGTH = 0.6
 
 
 @dataclass(frozen=True)
@@ -59,12 +81,15 @@ class Space:
 
     def meaning(self, traits: Traits, parts: np.ndarray) -> np.ndarray:
         """The weighted sum of a dataset's `parts`; zeros if it has none."""
-        parts = _unit(parts.astype(np.float32))
+        parts = _unit(parts.astype(np.float32), 1)
         parts -= (parts * self.centres).sum(axis=1, keepdims=True) * self.centres
         parts -= parts @ self.boilerplate.T @ self.boilerplate
-        prose = _PROSE * min(1, (traits.prose.count(" ") + 1) / _FULL_PROSE_WORDS)
+        prose = _PROSE * min(1, (traits.prose.count(" ") + 1) / _PROSE_WORDS)
+        schema = _SCHEMA * min(1, len(traits.schema_terms) / _SCHEMA_WORDS)
+        if traits.is_bare:
+            prose, schema = min(prose, _FILE_NAME), _SCHEMA
         labels = _CONCEPTS if traits.is_thesaurus else _NAMES
-        return _unit(np.array([prose, _SCHEMA, labels, _WORDS]) @ _unit(parts), 1)
+        return _unit(np.array([prose, schema, labels, _WORDS]) @ _unit(parts, _MIN_LENGTH), 1)
 
 
 def parts_of(
@@ -102,8 +127,7 @@ def fit_space(
     """The space of a catalogue, and the parts of its datasets."""
     if embed:
         vectors = _embedded_words(words, spellings, embed)
-        directions = np.linalg.svd(embed(_BOILERPLATE).astype(np.float32), full_matrices=False).Vh
-        boilerplate = directions[:_BOILERPLATE_DIRECTIONS]
+        boilerplate = np.linalg.qr(embed(_BOILERPLATE).astype(np.float32).T).Q.T
     else:
         vectors = _latent_words(words, len(lexicon), seed)
         boilerplate = np.zeros((0, vectors.shape[1]), np.float32)
@@ -117,7 +141,7 @@ def fit_space(
 def _embedded_words(words: Rows, spellings: Sequence[str], embed: Embed) -> np.ndarray:
     """A word that only one dataset has is mostly a name or a code, and gets zeros."""
     shared = np.flatnonzero(np.bincount(words.columns, minlength=len(spellings)) > 1)
-    embedded = embed([spellings[word] for word in shared]).astype(np.float32)
+    embedded = embed([spellings[word] for word in shared.tolist()]).astype(np.float32)
     vectors = np.zeros((len(spellings), embedded.shape[1]), np.float16)
     vectors[shared] = _unit(embedded - embedded.sum(axis=0) / (len(shared) + _CENTRING_DATASETS))
     return vectors
@@ -150,6 +174,6 @@ def _labels(traits: Traits) -> str:
     return ", ".join(label[:60] for label in traits.labels[::step][:_LABELS])
 
 
-def _unit(vectors: np.ndarray, min_length: float = _MIN_LENGTH) -> np.ndarray:
+def _unit(vectors: np.ndarray, min_length: float = 1e-6) -> np.ndarray:
     lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
     return np.asarray(vectors / np.maximum(lengths, min_length))

@@ -6,13 +6,13 @@ from lodkin.ranking.fused import Fused
 from lodkin.ranking.vectors import Vector, best
 from lodkin.values.kin import Reasons
 
-_WORDS, _TERMS, _NAMESPACES, _TOPICS = range(4)
+_WORDS, _TERMS, _NAMESPACES, _SPACES, _TOPICS = range(5)
 #: How many of each block are named.
-_LIMITS = np.array([5, 2, 0, 2])
+_LIMITS = np.array([5, 2, 0, 0, 2])
 #: A topic is named if it makes this much of a score. Nearly all datasets have a trace of each.
 _MIN_TOPIC_PRODUCT = 0.001
 _RELATED_CANDIDATES = 20
-_MIN_RELATEDNESS = 0.2
+_MIN_RELATEDNESS = 0.35
 
 
 def reasons(
@@ -28,7 +28,7 @@ def reasons(
     places = np.arange(len(groups)) - np.searchsorted(groups, groups)
     weighty = products[order] > np.where(blocks == _TOPICS, _MIN_TOPIC_PRODUCT, 0)
     named = order[(places < _LIMITS[blocks]) & weighty]
-    numbers = (columns - lexicons.starts[blocks])[named].tolist()
+    numbers: list[int] = (columns - lexicons.starts[blocks])[named].tolist()
     ends = np.searchsorted(groups[named], np.arange(len(positions) * len(_LIMITS) + 1)).tolist()
 
     def chosen(other: int, block: int) -> list[int]:

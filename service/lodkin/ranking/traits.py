@@ -2,22 +2,19 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 import Stemmer
 
 from lodkin.namespaces import LOCAL_BASE, split_iri
+from lodkin.ranking.spaces import normalised
 from lodkin.topics.documents import term_counts, word_counts
 from lodkin.topics.words import term_words, words
 from lodkin.values.dataset import Dataset
-from lodkin.values.description import Description
 
 _MARKUP = re.compile(r"\(?<?https?://\S+|<[^<>]{1,200}>|[#*_>\[\]`|]+")
-#: A dump with no description has its file's name for a title.
-_FILE_ENDINGS = re.compile(
-    r"(\.(nt|nq|ttl|trig|n3|rdf|owl|xml|jsonld|json|gz|bz2|xz|zst|zip|tar|tgz))+$", re.IGNORECASE
-)
 #: The beginning of a description says what the dataset is about; the rest, how it is served.
 _MAX_PROSE_CHARACTERS = 20_000
 
@@ -26,6 +23,8 @@ _MAX_PROSE_CHARACTERS = 20_000
 class Traits:
     #: Title, description and keywords, without markup and URLs.
     prose: str
+    #: Whether it is a dump with no description, whose prose is its file's name.
+    is_bare: bool
     #: How often each word occurs anywhere; a term counts once and the title twice.
     words: Counter[str]
     #: For each word of the schema, how many terms have it, and how often those are used.
@@ -34,31 +33,41 @@ class Traits:
     #: Labels from the data, and whether they name concepts, which say more than other names do.
     labels: tuple[str, ...]
     is_thesaurus: bool
-    #: Its classes and properties, and the namespaces of its vocabularies and resources.
+    #: Its classes and properties, the namespaces of those and of its links, and the URI spaces it lies in.
     terms: tuple[str, ...]
     namespaces: tuple[str, ...]
+    spaces: tuple[str, ...]
 
 
 def traits_of(dataset: Dataset) -> Traits:
-    profile = dataset.profile
+    profile, description = dataset.profile, dataset.description
     terms = term_counts(profile, classes=True, properties=True)
     schema = Counter(word for term in terms for word in term_words(term, profile.labels))
-    title, prose = _prose(dataset.description)
+    title = plain(description.title or "")
+    parts = title, plain(description.abstract or ""), plain(", ".join(description.keywords))
+    prose = ". ".join(filter(None, parts))
+    is_bare = dataset.observed is not None and not description.iri and prose == title
     names = Counter(words(" ".join(profile.resource_labels).lower()))
     # Prose is lowered first, so that "DrugBank" and "DBpedia" stay whole.
-    bag = Counter(words(" ".join([title, prose, *profile.concept_labels]).lower()))
+    bag = Counter(
+        words(" ".join(["" if is_bare else title, prose, *profile.concept_labels]).lower())
+    )
     bag.update(schema)
     bag.update(word for word, count in names.items() if count > 1)
-    namespaces = {split_iri(term)[0] for term in terms}.union(profile.uri_spaces)
+    linked = {link.namespace for link in profile.links}
+    # A linkset's resources lie on both sides.
+    spaces = linked.union(profile.uri_spaces) if profile.is_linkset else profile.uri_spaces
     return Traits(
         prose=prose,
+        is_bare=is_bare,
         words=bag,
         schema_terms=schema,
         schema_uses=word_counts(profile, classes=True, properties=True),
         labels=profile.concept_labels or profile.resource_labels,
         is_thesaurus=len(profile.concept_labels) > len(profile.resource_labels),
         terms=tuple(terms),
-        namespaces=tuple(sorted(space for space in namespaces if not space.startswith(LOCAL_BASE))),
+        namespaces=_global(linked.union(split_iri(term)[0] for term in terms)),
+        spaces=tuple(sorted({outer for space in _global(spaces) for outer in _around(space)})),
     )
 
 
@@ -84,7 +93,16 @@ def stemmed(bag: Counter[str]) -> dict[str, float]:
     return stems
 
 
-def _prose(description: Description) -> tuple[str, str]:
-    title = plain(_FILE_ENDINGS.sub("", (description.title or "")[:1000]))
-    parts = title, plain(description.abstract or ""), plain(", ".join(description.keywords))
-    return title, ". ".join(filter(None, parts))
+def _global(namespaces: Iterable[str]) -> tuple[str, ...]:
+    """Relative IRIs in two local files have the same base, and yet nothing in common."""
+    return tuple(sorted(space for space in namespaces if not space.startswith(LOCAL_BASE)))
+
+
+def _around(space: str) -> list[str]:
+    """A URI space and the wider ones, since a part of a dataset may fill just a corner of its space.
+
+    >>> _around("https://www.example.org/art/id#")
+    ['example.org/', 'example.org/art/', 'example.org/art/id#']
+    """
+    space = normalised(space[:200])
+    return [space[: at + 1] for at, sign in enumerate(space[:-1]) if sign == "/"] + [space]

@@ -1,6 +1,6 @@
 """Datasets as vectors with a dense and a sparse part, whose dot products are exact.
 
-Every coordinate is a multiple of 2⁻¹¹ and no vector is much longer than 1, so each partial sum
+Every coordinate is a multiple of 2⁻¹¹ and no vector is as long as 2, so each partial sum
 of a dot product fits a float32 without rounding. A score is then the same to the last bit in
 whatever order it is summed: alone or in a block, and on any number of threads.
 """
