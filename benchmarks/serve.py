@@ -64,15 +64,18 @@ def requests_a_second(url, paths, accept, seconds):
     return float(re.search(r"Requests/sec: +([\d.]+)", output)[1])
 
 
-def compare(what, ours, peer, accept, *, at_least):
+def compare(what, ours, peer, accept, *, at_least, warm_up=3):
     """Each side is a URL and a function that draws paths. They take turns, after a warm-up."""
-    rounds = [
+    cold, *rounds = (
         [requests_a_second(url, draw(), accept, seconds) for url, draw in (ours, peer)]
-        for seconds in (2, *[SECONDS] * ROUNDS)
-    ][1:]
+        for seconds in (warm_up, *[SECONDS] * ROUNDS)
+    )
     ratios = sorted(own / other for own, other in rounds)
     own, other = map(statistics.median, zip(*rounds, strict=True))
-    detail = f"{own:.0f} against {other:.0f} a second; rounds {ratios[0]:.2f}–{ratios[-1]:.2f}"
+    detail = (
+        f"{own:.0f} against {other:.0f} a second; rounds {ratios[0]:.2f}–{ratios[-1]:.2f}; "
+        f"first {warm_up} s from cold {cold[0] / cold[1]:.2f}"
+    )
     report(what, statistics.median(ratios), at_least=at_least, detail=detail)
 
 
@@ -82,17 +85,19 @@ class Bench:
         self.random = random.Random(0)
         self.slugs = self.random.sample(slugs := list(api.open_index(store).slugs), len(slugs))
 
-    def top_ten(self, path, slugs, weights=None, ending=""):
+    def top_ten(self, path, slugs, weights=None):
+        ending = "" if weights else " #NONCE"
         queries = (TOP_TEN.replace("DATASET", f"{BASE}dataset/{slug}") + ending for slug in slugs)
         paths = [f"{path}?query={quote(query)}" for query in queries]
         return lambda: self.random.choices(paths, weights, k=200_000)
 
-    def compare_queries(self, what, ours, peer, path, slugs, at_least, **drawing):
+    def compare_queries(self, what, ours, peer, path, slugs, *, weights=None, **options):
+        """With `weights` queries repeat; without, datasets are drawn evenly and none does."""
         endpoints = (ours, "/sparql"), (peer, path)
-        sides = [(url, self.top_ten(path, slugs, **drawing)) for url, path in endpoints]
+        sides = [(url, self.top_ten(path, slugs, weights)) for url, path in endpoints]
         answers = [similar_in(url, self.top_ten(path, slugs[:1])()[0]) for url, path in endpoints]
         assert answers[0] == answers[1] != []
-        compare(what, *sides, JSON, at_least=at_least)
+        compare(what, *sides, JSON, **options)
 
     @contextmanager
     def lodkin(self, *flags):
@@ -113,12 +118,14 @@ class Bench:
         weights = [1 / rank for rank in range(1, len(self.slugs) + 1)]
         with self.lodkin() as ours, self.oxigraph() as peer:
             what = "Top ten, Zipf-distributed: against Oxigraph's server"
-            self.compare_queries(what, ours, peer, "/query", self.slugs, 2, weights=weights)
+            self.compare_queries(
+                what, ours, peer, "/query", self.slugs, weights=weights, at_least=2, warm_up=8
+            )
 
     def unique(self):
         with self.lodkin() as ours, self.oxigraph() as peer:
             what = "Top ten, never repeated: against Oxigraph's server"
-            self.compare_queries(what, ours, peer, "/query", self.slugs, 0.4, ending=" #NONCE")
+            self.compare_queries(what, ours, peer, "/query", self.slugs, at_least=0.4)
 
     def rdflib(self):
         """It holds only what these queries touch, since the whole takes it minutes to load."""
@@ -134,7 +141,7 @@ class Bench:
                 "Top ten, never repeated: against rdflib-endpoint",
                 f"http://127.0.0.1:{port}",
             )
-            self.compare_queries(what, ours, peer, "/", slugs, 10, ending=" #NONCE")
+            self.compare_queries(what, ours, peer, "/", slugs, at_least=10)
 
     def dereference(self):
         """Ours describes the fragments too, so it sends several times as many triples."""
