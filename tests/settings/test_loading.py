@@ -1,3 +1,4 @@
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -65,3 +66,8 @@ def test_a_fault_names_the_file_and_the_cause(content, message):
 def test_a_named_file_must_exist():
     with pytest.raises(UsageError, match=r"absent\.toml: No such file"):
         load_settings("absent.toml")
+
+
+def test_no_two_groups_declare_the_same_name():
+    names = [name for group in Settings.__mro__ for name in vars(group).get("__annotations__", ())]
+    assert sorted(names) == sorted(field.name for field in fields(Settings))

@@ -1,6 +1,7 @@
 from .asking import describe as describe
 from .asking import links as links
 from .asking import similar as similar
+from .comparison import Comparison as Comparison
 from .configuration import LodkinError as LodkinError
 from .configuration import Settings as Settings
 from .configuration import load_settings as load_settings

@@ -1,6 +1,7 @@
 """The crawl records as publishing sees them."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -26,6 +27,7 @@ class Roster:
         #: Those that the catalogue lists: the ranked ones, and the unions.
         self.listed: list[str] = []
         self.measured: dict[str, Cocoe] = {}
+        self.measured_at: dict[str, datetime | None] = {}
         self.members: dict[str, tuple[str, ...]] = {}
         for record in records:
             if record.state is State.REMOVED:
@@ -38,6 +40,7 @@ class Roster:
             self.listed.append(record.slug)
             if record.dataset.cocoe:
                 self.measured[record.slug] = record.dataset.cocoe
+                self.measured_at[record.slug] = record.observed_at
                 self.members[record.slug] = record.members
 
     def __iter__(self) -> Iterator[Record]:

@@ -5,13 +5,12 @@ from datetime import datetime
 
 from lodkin.api.modelling import Model
 from lodkin.api.roster import Roster
-from lodkin.bundled import VOCAB
 from lodkin.publish import cocoe, kin, links, topics
 from lodkin.publish.catalogue import PUBLICATION, catalogue_statements
 from lodkin.publish.linksets import Targets
 from lodkin.publish.records import record_statements, void_statements
 from lodkin.publish.terms import nodes_of
-from lodkin.publish.turtle import HEADER, describe
+from lodkin.publish.turtle import HEADER
 from lodkin.settings import Settings
 from lodkin.values.base import Progress
 
@@ -43,10 +42,6 @@ def snapshot_statements(
                 measured_kin[slug] = [near.slug for near in nearest]
             yield kin.statements(slug, nearest, topic_model)
             yield links.statements(slug, model.targets(position))
-        if slug in roster.measured:  # CoCoE is measured in the one read of the data.
-            yield describe(nodes_of(slug)("cocoe"), "", {"prov:endedAtTime": record.observed_at})
         progress("Describing", done, len(roster.slugs))
-    yield from (text for _, text in cocoe.statements(roster.measured, measured_kin, roster.members))
-    # Last, since each file declares prefixes of its own.
-    for file in sorted(VOCAB.rglob("*.ttl")):
-        yield file.read_text(encoding="utf-8")
+    measures = cocoe.statements(roster.measured, measured_kin, roster.members, roster.measured_at)
+    yield from (text for _, text in measures)

@@ -1,6 +1,8 @@
 """The `lodkin` command: finds its subcommands, and turns failures into one line."""
 
+import atexit
 import errno
+import gc
 import importlib
 import logging
 from typing import Any
@@ -64,6 +66,10 @@ def main() -> None:
     lodkin similar my-dump.nt.gz
     lodkin serve
     """
+    # Without these, the collector walks the libraries' millions of objects again and again while
+    # they load, and once more at exit: a quarter of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     logger = logging.getLogger("lodkin")
     logger.handlers = [WarningHandler()]
     logger.setLevel(logging.INFO)

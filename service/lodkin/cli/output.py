@@ -28,22 +28,38 @@ class WarningHandler(logging.Handler):
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Print aligned columns, numbers to the right; wrapped on a terminal, never in a pipe."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    numeric = [all(_NUMBER.fullmatch(row[at]) for row in cells) for at in range(len(header))]
+    lines = (_wrapped if sys.stdout.isatty() else _padded)(header, cells, numeric)
+    click.echo("\n".join(line.rstrip() for line in lines))
+
+
+def _padded(header: Sequence[str], rows: list[list[str]], numeric: list[bool]) -> Iterator[str]:
+    """Rich's tables take 0.4 ms a row, which a long result in a pipe should not wait for."""
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(header, *rows, strict=True)]
+    for row in (header, ["-" * width for width in widths], *rows):
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded = zip(row, gaps, numeric, strict=True)
+        yield "  ".join(gap + cell if right else cell + gap for cell, gap, right in padded)
+
+
+def _wrapped(header: Sequence[str], rows: list[list[str]], numeric: list[bool]) -> Iterator[str]:
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    cells = [[printable(cell) for cell in row] for row in rows]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for index, name in enumerate(header):
-        numeric = all(_NUMBER.fullmatch(row[index]) for row in cells)
-        table.add_column(Text(name), justify="right" if numeric else "left", overflow="fold")
-    for row in cells:
+    for name, right in zip(header, numeric, strict=True):
+        table.add_column(Text(name), justify="right" if right else "left", overflow="fold")
+    for row in rows:
         table.add_row(*map(Text, row))
-    console = Console(width=None if sys.stdout.isatty() else 1_000_000)
+    console = Console()
     with console.capture() as capture:
         console.print(table)
-    click.echo("\n".join(line.rstrip() for line in capture.get().splitlines()))
+    yield from capture.get().splitlines()
 
 
 def print_tsv(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -22,44 +22,52 @@ class Targets:
 def linkset_statements(
     node: Nodes, dataset: Dataset, origins: Origins, targets: Targets
 ) -> Iterator[str]:
+    """A link's target is a dataset of ours, or else the publisher's IRI or a bare namespace."""
+    linked: list[Term] = []
+    namespaces: dict[Term, str] = {}
+
     def linkset(
-        key: str, slug: str | None, outside: Term | None, properties: dict[str, Term | int | None]
+        key: str,
+        predicate: str | None,
+        slug: str | None,
+        outside: Term | None,
+        triples: int | None,
+        basis: Basis,
     ) -> Iterator[str]:
         target = ours(paths.dataset(slug)) if slug else outside
         if target is None or target == node(""):
             return
-        subject = node(f"links-{key}")
+        if slug:
+            linked.append(target)
+        subject = node(f"links-{paths.digest(key, predicate or '')}")
+        yield describe(node(""), "", {"void:subset": subject})
         yield describe(
-            node(""), "", {"void:subset": subject, "lk:linksTo": target if slug else None}
+            subject,
+            "void:Linkset",
+            {
+                "void:subjectsTarget": node(""),
+                "void:objectsTarget": target,
+                "void:linkPredicate": iri(predicate),
+                "void:triples": triples,
+                "lk:basis": concept(basis),
+                "prov:wasGeneratedBy": origins.of(basis).activity,
+            },
         )
-        ends = {"void:subjectsTarget": node(""), "void:objectsTarget": target}
-        yield describe(subject, "void:Linkset", ends | properties)
 
     for declared in dataset.description.links:
-        yield from linkset(
-            paths.digest(repr(declared)),
-            declared.slug if declared.slug and declared.slug in targets.slugs else None,
-            iri(declared.target),
-            {
-                "void:linkPredicate": iri(declared.predicate),
-                "void:triples": declared.triples,
-                "lk:basis": concept(Basis.DECLARED),
-                "prov:wasGeneratedBy": origins.declared.activity,
-            },
-        )
-    for links in dataset.profile.links:
-        slug = targets.owner(links.namespace)
-        namespace = node(f"namespace-{paths.digest(links.namespace)}")
+        slug = declared.slug if declared.slug and declared.slug in targets.slugs else None
+        # Catalogues may disagree on a linkset's size, and each says so in a node of its own.
+        key = f"{slug or declared.target} {declared.triples}"
+        target = iri(declared.target)
+        yield from linkset(key, declared.predicate, slug, target, declared.triples, Basis.DECLARED)
+    for found in dataset.profile.links:
+        slug, size = targets.owner(found.namespace), found.triples
+        namespace = node(f"namespace-{paths.digest(found.namespace)}")
         if slug is None:
-            yield describe(namespace, "", {"void:uriSpace": links.namespace})
+            namespaces[namespace] = found.namespace
         yield from linkset(
-            paths.digest(links.namespace, links.predicate),
-            slug,
-            namespace,
-            {
-                "void:linkPredicate": iri(links.predicate),
-                "void:triples": links.triples.value,
-                "lk:basis": concept(links.triples.basis),
-                "prov:wasGeneratedBy": origins.of(links.triples).activity,
-            },
+            found.namespace, found.predicate, slug, namespace, size.value, size.basis
         )
+    yield describe(node(""), "", {"lk:linksTo": linked})
+    for namespace, space in namespaces.items():
+        yield describe(namespace, "", {"void:uriSpace": space})

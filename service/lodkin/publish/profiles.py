@@ -42,8 +42,8 @@ class Origins:
     declared: Origin
     observed: Origin
 
-    def of(self, figure: Figure) -> Origin:
-        return self.declared if figure.basis is Basis.DECLARED else self.observed
+    def of(self, basis: Basis) -> Origin:
+        return self.declared if basis is Basis.DECLARED else self.observed
 
 
 def best_figure(declared: Figure | None, observed: Figure | None) -> Figure | None:
@@ -86,7 +86,7 @@ def _figures(node: Nodes, dataset: Dataset, origins: Origins) -> Iterator[str]:
         for source, figure in figures.items():
             if figure is None:
                 continue
-            measurement, origin = node(f"{name}-{source}"), origins.of(figure)
+            measurement, origin = node(f"{name}-{source}"), origins.of(figure.basis)
             value = figure.value if figure is best else None
             yield describe(
                 node(""), "", {f"void:{name}": value, "dqv:hasQualityMeasurement": measurement}
@@ -124,7 +124,7 @@ def _partitions(node: Nodes, profile: Profile, origins: Origins) -> Iterator[str
                     "rdfs:label": profile.labels.get(partition.term),
                     count_property: count.value if count else None,
                     "lk:basis": concept(count.basis) if count else None,
-                    "prov:wasGeneratedBy": origins.of(count).activity if count else None,
+                    "prov:wasGeneratedBy": origins.of(count.basis).activity if count else None,
                 },
             )
         yield describe(node(""), "", {f"{prefix}:{name}Partition": subjects})

@@ -7,8 +7,11 @@ cannot become syntax.
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import datetime
+from datetime import UTC, datetime
+from decimal import Decimal
+from itertools import chain
 from urllib.parse import quote
 
 import pyoxigraph as ox
@@ -67,8 +70,8 @@ def describe(subject: Term, types: str, properties: Mapping[str, Object | Iterab
     """Say things about one subject. `types` and the keys are prefixed names; `None` says nothing.
 
     >>> print(describe(ours("dataset/a"), "void:Dataset", {"void:triples": 4, "void:classes": None,
-    ...     "dcat:keyword": ["x", 'say "y"'], "lk:score": 0.25}), end="")
-    <dataset/a> a void:Dataset; void:triples 4; dcat:keyword "x", "say \\"y\\""; lk:score 2.5e-01 .
+    ...     "dcat:keyword": ["x", 'say "y"'], "lk:rank": 1}), end="")
+    <dataset/a> a void:Dataset; void:triples 4; dcat:keyword "x", "say \\"y\\""; lk:rank 1 .
     """
     parts = [f"a {types}"] if types else []
     for predicate, value in properties.items():
@@ -76,12 +79,15 @@ def describe(subject: Term, types: str, properties: Mapping[str, Object | Iterab
             continue
         if isinstance(value, (str, int, float, datetime)):
             parts.append(f"{predicate} {_spell(value)}")
-        elif objects := ", ".join(_spell(item) for item in value if item is not None):
+        elif objects := ", ".join(
+            _spell(item) for item in dict.fromkeys(value) if item is not None
+        ):
             parts.append(f"{predicate} {objects}")
     return f"{subject} {'; '.join(parts)} .\n" if parts else ""
 
 
 def _spell(value: str | int | float | datetime) -> str:
+    """Numbers and times are spelt as Oxigraph gives them back, so the dump equals the graph."""
     if isinstance(value, Term):
         return value
     if isinstance(value, str):
@@ -89,17 +95,19 @@ def _spell(value: str | int | float | datetime) -> str:
     if isinstance(value, int):
         return str(value).lower()
     if isinstance(value, datetime):
-        return f'"{value.isoformat(timespec="seconds")}"^^xsd:dateTime'
+        return f'"{value.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"^^xsd:dateTime'
     if not math.isfinite(value):
         raise ValueError(f"{value} is not a figure that can be published")
-    mantissa, exponent = f"{value:.5e}".split("e")
-    return f"{mantissa.rstrip('0').rstrip('.')}e{exponent}"
+    return f'"{Decimal(format(value, ".6g")):f}"^^xsd:double'
 
 
 def triples(statements: Iterable[str], base_url: str) -> Iterator[ox.Triple]:
-    """The distinct triples of `statements`, with our IRIs under `base_url`."""
+    """The distinct triples of `statements`, subject by subject, our IRIs under `base_url`."""
     quads = ox.parse(HEADER + "".join(statements), ox.RdfFormat.TURTLE, base_iri=base_url)
-    return iter(dict.fromkeys(quad.triple for quad in quads))
+    subjects: dict[object, dict[ox.Triple, None]] = defaultdict(dict)
+    for quad in quads:
+        subjects[quad.subject][quad.triple] = None
+    return chain.from_iterable(subjects.values())
 
 
 def document(statements: Iterable[str], base_url: str) -> bytes:

@@ -1,11 +1,14 @@
 """From statements to a snapshot's graph and dump."""
 
-import gzip
-from collections.abc import Iterable
+import io
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO
 
 import pyoxigraph as ox
+from isal import igzip
 
-from lodkin.store.examples import spell_out_endpoint
+from lodkin.bundled import VOCAB
 from lodkin.store.snapshots import Snapshot
 from lodkin.zstd import zstd
 
@@ -16,13 +19,28 @@ def write_statements(snapshot: Snapshot, statements: Iterable[str]) -> None:
 
 
 def mint(snapshot: Snapshot, base_url: str) -> int:
-    """Load the snapshot's statements with our IRIs under `base_url`; give the number of triples."""
-    graph = ox.Store(snapshot.graph_folder)
-    with zstd.open(snapshot.statements_file, "rb") as statements:
-        graph.bulk_load(statements, ox.RdfFormat.TURTLE, base_iri=base_url)
-    spell_out_endpoint(graph, base_url)
-    graph.flush()
-    graph.optimize()
-    with gzip.open(snapshot.dump_file, "wb", compresslevel=3) as dump:
-        graph.dump(dump, ox.RdfFormat.N_QUADS)
+    """Fill the graph and the dump, with our IRIs under `base_url`; give the number of triples."""
+    with ThreadPoolExecutor(1) as beside:
+        # Parsing twice takes a quarter of the time of reading the graph back, and keeps the order.
+        dumped = beside.submit(_write_dump, snapshot, base_url)
+        graph = ox.Store(snapshot.graph_folder)
+        for turtle in _documents(snapshot, base_url):
+            graph.bulk_load(turtle, ox.RdfFormat.TURTLE, base_iri=base_url)
+        graph.optimize()
+        dumped.result()
     return len(graph)
+
+
+def _write_dump(snapshot: Snapshot, base_url: str) -> None:
+    with igzip.open(snapshot.dump_file, "wb") as dump:
+        for turtle in _documents(snapshot, base_url):
+            quads = ox.parse(turtle, ox.RdfFormat.TURTLE, base_iri=base_url)
+            ox.serialize(quads, dump, ox.RdfFormat.N_QUADS)
+
+
+def _documents(snapshot: Snapshot, base_url: str) -> Iterator[IO[bytes]]:
+    with zstd.open(snapshot.statements_file, "rb") as statements:
+        yield statements
+    bundled = b"\n".join(file.read_bytes() for file in sorted(VOCAB.rglob("*.ttl")))
+    # A federated example is pasted into another engine, where no base IRI of ours holds.
+    yield io.BytesIO(bundled.replace(b"SERVICE <sparql>", f"SERVICE <{base_url}sparql>".encode()))

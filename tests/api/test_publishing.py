@@ -1,0 +1,83 @@
+import gzip
+import io
+import shutil
+
+import pyoxigraph as ox
+import pytest
+
+from lodkin import api
+from lodkin.namespaces import VOID
+from lodkin.store.snapshots import open_snapshot
+
+LOCAL, PUBLIC = "http://127.0.0.1:8000/", "https://example.org/kin/"
+
+
+@pytest.fixture
+def store(example_store, tmp_path):
+    return shutil.copytree(example_store, tmp_path / "store")
+
+
+def exported(store):
+    output = io.BytesIO()
+    api.export(output, api.Settings(store=store))
+    return output.getvalue().decode()
+
+
+def undated(dump):
+    return sorted(line for line in dump.splitlines() if "XMLSchema#dateTime" not in line)
+
+
+def test_the_dump_is_the_graph_with_no_line_twice(example_store):
+    snapshot = open_snapshot(example_store)
+    with gzip.open(snapshot.dump_file) as dump:
+        quads = list(ox.parse(dump, ox.RdfFormat.N_QUADS))
+    assert set(quads) == set(snapshot.graph)
+    assert len(quads) == snapshot.manifest.triples
+
+
+def test_no_local_path_is_published(example_store):
+    dump = exported(example_store)
+    assert "file:/" not in dump
+    assert "example/dumps" not in dump
+
+
+def test_a_lost_snapshot_is_rebuilt_from_the_records_with_the_same_values(store):
+    before = exported(store)
+    shutil.rmtree(store / "snapshots")
+    api.publish(api.Settings(store=store, workers=1))
+    assert undated(exported(store)) == undated(before)
+
+
+def test_another_base_changes_the_iris_alone_and_is_remembered(store):
+    before = exported(store)
+    api.rebase(api.Settings(store=store), PUBLIC.rstrip("/"))
+    assert exported(store) == before.replace(LOCAL, PUBLIC)
+    assert api.publish(api.Settings(store=store)).base_url == PUBLIC
+
+
+def test_other_settings_retire_the_old_topics(store, lodkin):
+    before = open_snapshot(store).manifest
+    lodkin("publish", "--store", store, "--topics", 3, "--variant", "PU")
+    after = open_snapshot(store).manifest
+    assert after.retired_models == (before.topic_model,)
+    assert 1 < exported(store).count("#type> <https://w3id.org/lodkin/vocab#Topic>") <= 3
+
+
+@pytest.mark.parametrize(
+    "base", ["example.org", "https://me:pw@example.org/", "http://a/?b", "http://a b/"]
+)
+def test_a_bad_base_leaves_the_snapshot_as_it_was(store, lodkin, base):
+    live = open_snapshot(store).folder
+    done = lodkin("publish", "--store", store, "--base-url", base, status=2)
+    assert done.stderr.startswith("Error: base_url must be")
+    assert open_snapshot(store).folder == live
+
+
+def test_validate_finds_a_planted_fault_and_nothing_else(store, lodkin):
+    graph = ox.Store(open_snapshot(store).graph_folder)
+    graph.update(f'INSERT DATA {{ <{LOCAL}dataset/gazetteer> <{VOID}classes> "many" }}')
+    graph.flush()
+    del graph
+    rows = lodkin("validate", "--store", store, status=1).stdout.splitlines()[2:]
+    found = {tuple(row.split()[:2]) for row in rows}
+    assert found == {(f"{LOCAL}dataset/gazetteer", "void:classes")}
