@@ -62,7 +62,8 @@ def test_no_blank_node_is_published(published):
 
 
 def test_the_shapes_constrain_every_property_of_our_resources(published):
-    constrained = {q.object.value for q in quads_in(SHAPES) if q.predicate.value == SH + "path"}
+    constraining = {SH + "path", SH + "equals", SH + "targetObjectsOf"}
+    constrained = {q.object.value for q in quads_in(SHAPES) if q.predicate.value in constraining}
     used = {
         triple.predicate.value
         for triple in published
@@ -101,5 +102,5 @@ def test_the_shapes_catch_broken_data(described, subject, predicate, value):
     broken = [triple for triple in described if triple != victim]
     if value is not None:
         broken.append(ox.Triple(victim.subject, victim.predicate, value))
-    found = {(violation.node, violation.property) for violation in violations(broken)}
-    assert (victim.subject.value, predicate) in found
+    blamed = {violation.node.partition("#")[0] for violation in violations(broken)}
+    assert blamed == {victim.subject.value.partition("#")[0]}

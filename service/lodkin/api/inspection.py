@@ -24,7 +24,7 @@ _SUBJECTS_PER_BATCH = 4000
 
 def export(output: BinaryIO, settings: Settings | None = None) -> None:
     """Write everything that is published, as N-Quads."""
-    snapshot = open_snapshot(Path((settings or Settings()).store))
+    snapshot = open_snapshot((settings or Settings()).store)
     with gzip.open(snapshot.dump_file) as dump:
         shutil.copyfileobj(dump, output)
 
@@ -34,7 +34,7 @@ def validate(
 ) -> "list[Violation]":
     """Check everything that is published against the SHACL shapes; an empty list is a pass."""
     settings = settings or Settings()
-    snapshot = open_snapshot(Path(settings.store))
+    snapshot = open_snapshot(settings.store)
     batches = list(_batches(snapshot.graph))
     found: set[Violation] = set()
     with loky.ProcessPoolExecutor(settings.workers) as pool:

@@ -31,7 +31,7 @@ def publish(settings: Settings | None = None, *, progress: Progress = no_progres
     If anything fails, the live snapshot stays as it was.
     """
     settings = settings or Settings()
-    store = Path(settings.store)
+    store = settings.store
     base_url = checked_base_url(settings.base_url or remembered_base_url(store))
     with open_records(store) as records, locked(store):
         roster, previous = Roster(records), _live_snapshot(store)
@@ -65,7 +65,7 @@ def publish(settings: Settings | None = None, *, progress: Progress = no_progres
 
 def rebase(settings: Settings, base_url: str) -> Manifest:
     """Mint the live snapshot's RDF again under `base_url`, with no crawl and no training."""
-    store, base_url = Path(settings.store), checked_base_url(base_url)
+    store, base_url = settings.store, checked_base_url(base_url)
     manifest = open_snapshot(store).manifest
     if manifest.base_url == base_url:
         return manifest

@@ -1,0 +1,60 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from lodkin.cli.main import COMMANDS
+from lodkin.cli.output import print_table, print_tsv
+
+HEAVY = {"flask", "gensim", "matplotlib", "numba", "onnxruntime", "polars", "rdflib", "scipy"}
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["similar", "medicines"], ["query", "ASK { ?s ?p ?o }"]]
+)
+def test_quick_commands_load_no_heavy_library(lodkin, example_store, arguments):
+    variables = {"PYTHONPROFILEIMPORTTIME": "1", "LODKIN_STORE": str(example_store)}
+    lines = lodkin(*arguments, env=os.environ | variables).stderr.splitlines()
+    loaded = {line.rpartition("|")[2].strip() for line in lines}
+    assert "click" in loaded
+    assert loaded & HEAVY == set()
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_help_with_an_example(lodkin, name):
+    assert f"  lodkin {name}" in lodkin(name, "--help").stdout
+
+
+def test_a_mistyped_command_gets_a_suggestion(lodkin):
+    assert "similar" in lodkin("similr", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["publish", "validate", "export", "status", "serve"])
+def test_a_missing_store_is_one_line_and_is_not_made(lodkin, tmp_path, name):
+    (line,) = lodkin(name, cwd=tmp_path, status=1).stderr.splitlines()
+    assert "lodkin-store" in line
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_reader_that_leaves_early_causes_no_noise(example_store):
+    command = [sys.executable, "-m", "lodkin", "export", "--store", example_store]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().endswith(b" .\n")
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_crawled_text_cannot_steer_the_terminal_or_break_a_row(capsys):
+    rows = [("[red]a\x1b[2J", "7"), ("図\tb\nc", "1,000")]
+    print_table(("title", "n"), rows)
+    print_tsv(("title", "n"), rows)
+    assert capsys.readouterr().out.splitlines() == [
+        "title           n",
+        "----------  -----",
+        "[red]a [2J      7",
+        "図 b c      1,000",
+        "title\tn",
+        "[red]a [2J\t7",
+        "図 b c\t1,000",
+    ]
