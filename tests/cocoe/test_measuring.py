@@ -126,13 +126,11 @@ def test_when_walks_stop(settings, walks):
         assert sample.walks == walks(sample)
 
 
-def test_envelope_effort_bounds_the_walks_around_hubs():
-    cocoe = measured(
-        graphs.table(3000), **SMALL_GRID, walk_error=0, min_walks=30, envelope_effort=9
-    )
+@pytest.mark.parametrize(("effort", "fewest", "most"), [(1, 32, 32), (5, 40, 99), (30, 200, 700)])
+def test_envelope_effort_bounds_the_walks_around_hubs(effort, fewest, most):
+    cocoe = measured(graphs.table(6000), **SMALL_GRID, walk_error=0, envelope_effort=effort)
     [sample] = [each for each in cocoe.samples if "A" in each.measures]
-    assert 6 < sample.walks * sample.measures["A"].value / cocoe.statistics.nodes < 14
-    assert sample.walks < sample.paper_walks / 4
+    assert fewest <= sample.walks <= most < sample.paper_walks
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,12 @@ from lodkin.values.cocoe import Estimate, Method, Statistics, Visits, WalkSample
 
 #: A mean below this is held to the standard error that is allowed at this one.
 _SMALL_MEAN = 0.5
+#: A graph with fewer nodes may spend as much on envelopes as one of this size.
+_SMALL_GRAPH = 20_000
+#: The walks that are made however large their envelopes are.
+_FIRST_ENVELOPES = 32
+
+Estimates = dict[tuple[str | None, str], Estimate]
 
 
 @dataclass(frozen=True)
@@ -48,19 +54,14 @@ class Tour:
             for taxonomy, measures in by_taxonomy.items()
         ]
 
-    def _sample(
-        self, length: int, radius: int | None, most: int
-    ) -> tuple[int, dict[tuple[str | None, str], Estimate]]:
-        """Double the walks from `min_walks` on; give their number and the estimates.
-
-        It stops when the standard errors are small, at `most` walks, or when the envelopes add up
-        to `envelope_effort` times the graph's nodes, which keeps the time linear.
-        """
-        method = self.method
+    def _sample(self, length: int, radius: int | None, most: int) -> tuple[int, Estimates]:
+        """Walk in rounds, until `_wanted` says stop; give the number and the estimates."""
         # Seeded by the setting, so that its figures do not depend on the rest of the grid.
         setting = f"{self.heuristic} {self.taxonomy} {length} {radius}"
-        random = np.random.default_rng([method.seed, zlib.crc32(setting.encode())])
-        count, more = 0, method.min_walks
+        random = np.random.default_rng([self.method.seed, zlib.crc32(setting.encode())])
+        count, more = 0, self.method.min_walks
+        if radius:
+            more = min(more, _FIRST_ENVELOPES)
         values: Values = defaultdict(lambda: np.empty(0))
         while more > 0:
             walks = self.walker.walks(more, length, random)
@@ -69,13 +70,24 @@ class Tour:
             values.update({key: np.append(values[key], each) for key, each in new.items()})
             estimates = {key: found for key, each in values.items() if (found := estimate(each))}
             count += more
-            more = min(count, most - count)
-            if envelope := estimates.get((None, "A")):
-                affordable = method.envelope_effort * self.statistics.nodes / envelope.value
-                more = min(more, int(affordable) - count)
-            if all(_is_precise(found, method) for found in estimates.values()):
-                break
+            more = self._wanted(count, most, estimates) - count
         return count, estimates
+
+    def _wanted(self, count: int, most: int, estimates: Estimates) -> int:
+        """Twice `count` while an error is large, but at most `most` and at least `min_walks`.
+
+        Above all that, `envelope_effort` bounds the envelopes, which keeps the time linear.
+        """
+        method = self.method
+        is_precise = all(
+            each.error <= method.walk_error * max(abs(each.value), _SMALL_MEAN)
+            for each in estimates.values()
+        )
+        wanted = max(count if is_precise else min(2 * count, most), method.min_walks)
+        if envelope := estimates.get((None, "A")):
+            budget = method.envelope_effort * max(self.statistics.nodes, _SMALL_GRAPH)
+            return min(wanted, int(budget / envelope.value))
+        return wanted
 
     def visits(self) -> Visits:
         """How the visits of all its walks so far are spread over the nodes."""
@@ -110,7 +122,3 @@ def estimate(values: Reals) -> Estimate | None:
 def rounded(value: float, error: float) -> Estimate:
     """An estimate with only the digits worth storing, and no rounding noise as its error."""
     return Estimate(float(f"{value:.5g}"), float(f"{round(float(error), 9):.2g}"))
-
-
-def _is_precise(found: Estimate, method: Method) -> bool:
-    return found.error <= method.walk_error * max(abs(found.value), _SMALL_MEAN)

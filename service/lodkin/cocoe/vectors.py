@@ -25,7 +25,8 @@ class Vectors:
 
     def similarity(self, one: Ids, other: Ids) -> Reals:
         """The cosines of pairs of vectors."""
-        shared = np.bitwise_count(self.bits[one] & self.bits[other]).sum(axis=-1)
+        words = np.bitwise_count(self.bits.take(one, axis=0) & self.bits.take(other, axis=0))
+        shared = words @ np.ones(words.shape[1], np.int32)
         cosines: Reals = shared / np.sqrt(self.lengths[one] * self.lengths[other])
         return cosines
 

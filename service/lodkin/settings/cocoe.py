@@ -45,13 +45,13 @@ class CocoeSettings(RunSettings):
         1200, "Distinct vectors in the similarity graph; any others count as their nearest."
     )
     min_walks: Annotated[int, Meta(ge=2, le=100_000)] = setting(
-        100, "The fewest walks for each setting, even where the paper asks for fewer."
+        100, "The walks for each setting, even where the paper asks for fewer."
     )
     walk_error: Share = setting(
         0.02, "Walks stop once each standard error is below this share of its measure."
     )
     envelope_effort: Positive = setting(
-        30, "Walks stop once their envelopes add up to this many times the graph's nodes."
+        15, "Walks stop, even short of min_walks, once envelopes total this many times the nodes."
     )
 
     @property
