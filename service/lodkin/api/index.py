@@ -77,7 +77,11 @@ class Index:
         """The slugs of datasets that a mistyped name may mean."""
         last = name.rstrip("/#").rpartition("/")[2].lower()[:100]
         found = [slug for slug, _ in self.search(last, _SUGGESTIONS)]
-        close = difflib.get_close_matches(last, self.slugs, _SUGGESTIONS, 0.75)
+        # A slip spares one end of a name, and comparing with all would be slow.
+        alike = [
+            slug for slug in self.slugs if slug.startswith(last[:2]) or slug.endswith(last[-2:])
+        ]
+        close = difflib.get_close_matches(last, alike, _SUGGESTIONS, 0.75)
         return list(dict.fromkeys(close + found))[:_SUGGESTIONS]
 
     def hint(self, name: str) -> str:

@@ -25,6 +25,7 @@ from lodkin.values.topics import TopicModel
 
 #: Raise this with any change that gives other arrays for the same datasets and settings.
 FORMAT = 3
+_MERELY_SIMILAR_TARGETS = 3
 
 
 class Model:
@@ -104,9 +105,14 @@ class Model:
         return self.as_kin(nearest[kept], scores[kept], self.fused.vectors[position])
 
     def targets(self, position: int) -> list[Target]:
-        """The link targets that are published."""
+        """The link targets that are published. Of those that are merely similar, a few will do."""
         query = self.link_query(position, self.arrays["nearest"][position])
-        return list(islice(self.advice(query), self.header.published_targets))
+        return [
+            target
+            for target in islice(self.advice(query), self.header.published_targets)
+            if target.rank <= _MERELY_SIMILAR_TARGETS
+            or any((target.linked_by, target.links_back, target.evidence, not target.slug))
+        ]
 
     def as_kin(self, positions: np.ndarray, scores: np.ndarray, query: Vector | None) -> list[Kin]:
         """Best first; with reasons for those that score at all, if the query's vector is given."""

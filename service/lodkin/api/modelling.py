@@ -118,7 +118,7 @@ def _save_ranking(
     from lodkin.ranking.search import SearchIndex
 
     save(folder, SearchIndex.of(datasets).to_arrays())
-    cache = Path(settings.embedding_cache or Path(settings.store, "embeddings"))
+    cache = settings.embedding_cache or settings.store / "embeddings"
     embed = embedder.cached(cache, settings.workers, progress) if embedder else None
     fused, space = fit_fused(datasets, topics, embed, settings, progress)
     # One more, since a dataset is among its own nearest.

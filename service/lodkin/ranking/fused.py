@@ -1,8 +1,8 @@
 """The default ranking: a score is the dot product of two datasets' vectors.
 
 A vector has three parts. Its *meaning* is dense (see `meaning`). Its *particulars* are sparse:
-words, terms, namespaces, URI spaces and topics. Its *field* is its meaning, moved towards the meanings of
-the datasets that are nearest by the other two parts. Fields bring together datasets that have
+words, terms, namespaces, URI spaces and topics. Its *field* is its meaning, moved towards those
+of the datasets that are nearest by the other two parts. Fields bring together datasets that have
 like neighbours; meanings and particulars keep a near-copy in first place.
 
 This module is what a query for an indexed dataset needs. `encoding` makes the vectors.

@@ -24,11 +24,11 @@ from lodkin.values.kin import Evidence
 #: How many of the nearest datasets vote.
 VOTERS = 40
 #: The whole catalogue votes too, with the weight of one voter of this similarity.
-_CROWD = 0.5
+_CROWD = 0.6
 #: Similarities are raised to this power, so that near kin outvote many distant ones.
-_SHARPNESS = 2
+_SHARPNESS = 3
 #: The chance that each sign gives at its strongest.
-_VOTED, _SIMILAR, _LINKS_BACK, _SHARED = 0.9, 0.2, 0.3, 0.9
+_VOTED, _SIMILAR, _LINKS_BACK, _SHARED = 0.9, 0.3, 0.2, 0.9
 #: A dataset hardly links to a target if it has less than this share of its kin's links there.
 _HARDLY = 0.1
 _NAMED_VOTERS = 3

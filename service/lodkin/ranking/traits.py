@@ -33,7 +33,7 @@ class Traits:
     #: Labels from the data, and whether they name concepts, which say more than other names do.
     labels: tuple[str, ...]
     is_thesaurus: bool
-    #: Its classes and properties, the namespaces of those and of its links, and the URI spaces it lies in.
+    #: Classes and properties, the namespaces of those and of its links, and its URI spaces.
     terms: tuple[str, ...]
     namespaces: tuple[str, ...]
     spaces: tuple[str, ...]
@@ -99,7 +99,7 @@ def _global(namespaces: Iterable[str]) -> tuple[str, ...]:
 
 
 def _around(space: str) -> list[str]:
-    """A URI space and the wider ones, since a part of a dataset may fill just a corner of its space.
+    """A URI space and the wider ones, since a part of a dataset may fill just a corner.
 
     >>> _around("https://www.example.org/art/id#")
     ['example.org/', 'example.org/art/', 'example.org/art/id#']

@@ -1,0 +1,84 @@
+import logging
+import shutil
+
+import numpy as np
+import pytest
+from huggingface_hub import hf_hub_download
+
+from lodkin.api.index import open_index
+from lodkin.errors import LodkinError
+from lodkin.settings import Settings
+from lodkin.store.embeddings import Embedder, NoModelError
+from tests.ranking.made import CATALOGUE, index_of, need_model
+
+
+@pytest.fixture(scope="module")
+def embedder():
+    return need_model()
+
+
+@pytest.fixture
+def folder(embedder, tmp_path):
+    (model := tmp_path / "my-model").mkdir()
+    for name, copy in (("tokenizer.json",) * 2, ("onnx/model_quantized.onnx", "model.onnx")):
+        shutil.copyfile(hf_hub_download(embedder.name, name, local_files_only=True), model / copy)
+    return model
+
+
+def test_like_texts_have_like_vectors(embedder):
+    films, movies, taxes = embedder(["feature films", "movies", "income tax"]).astype(float)
+    assert films @ films == pytest.approx(1, abs=0.01)
+    assert films @ movies > films @ taxes + 0.3
+
+
+def test_a_vector_does_not_depend_on_the_other_texts(embedder):
+    together = embedder(["rivers", "word " * 5000, ""], workers=2)
+    assert np.array_equal(together[0], embedder(["rivers"])[0])
+
+
+def test_no_text_is_embedded_twice(embedder, tmp_path, monkeypatch):
+    expected, seen, vector = embedder(["c", "a", "b"]), [], embedder._vector
+    monkeypatch.setattr(embedder, "_vector", lambda text: seen.append(text) or vector(text))
+    embedder.cached(tmp_path, 1)(["a", "b", "a"])
+    assert np.array_equal(embedder.cached(tmp_path, 1)(["c", "a", "b"]), expected)
+    assert seen == ["a", "b", "c"]
+
+
+def test_a_damaged_cache_is_named(embedder, tmp_path):
+    embedder.cached(tmp_path, 1)(["a"])
+    [file] = tmp_path.iterdir()
+    file.write_text("not a database" * 100)
+    with pytest.raises(LodkinError, match=f"{file.name}.*may be deleted"):
+        embedder.cached(tmp_path, 1)(["a"])
+
+
+def test_a_folder_is_known_by_its_name_and_content(embedder, folder):
+    copy = Embedder(str(folder), download=False)
+    assert (copy.name, copy.fingerprint) == ("my-model", embedder.fingerprint)
+
+
+def test_a_broken_folder_is_explained(folder):
+    (folder / "model.onnx").write_text("<html>")
+    with pytest.raises(NoModelError, match="my-model cannot be run"):
+        Embedder(str(folder), download=False)
+    (folder / "model.onnx").unlink()
+    with pytest.raises(NoModelError, match="my-model lacks"):
+        Embedder(str(folder), download=False)
+
+
+@pytest.mark.parametrize("name", ["nobody/no-such-model", "not a name", ""])
+def test_a_model_that_cannot_be_had(name):
+    with pytest.raises(NoModelError):
+        Embedder(name, download=True)
+
+
+def test_a_model_that_has_gone_since_publishing(folder, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("lodkin"), "propagate", True)
+    store, films = tmp_path / "store", CATALOGUE["films"]
+    scores = index_of(store, CATALOGUE, embedding_model=str(folder)).scores(films)
+    moved = folder.rename(tmp_path / "moved")
+    told = open_index(store, Settings(embedding_model=str(moved)))
+    assert told.scores(films).tolist() == scores.tolist()
+    untold = open_index(store, Settings(embedding_model=str(folder)))
+    assert untold.similar(films, 1)[0].slug == "films"
+    assert "my-model is not here" in caplog.text
