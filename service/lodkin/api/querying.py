@@ -11,7 +11,6 @@ from lodkin.api.sparql.formats import GRAPH_FORMATS, NAMED_FORMATS
 from lodkin.api.sparql.request import Query
 from lodkin.errors import UsageError
 from lodkin.settings import Settings
-from lodkin.settings.loading import load_settings
 from lodkin.settings.serve import QuerySettings
 from lodkin.store.snapshots import open_snapshot
 
@@ -37,7 +36,7 @@ def query(
     if format is not None and format not in NAMED_FORMATS:
         raise UsageError(f"{format}: not a format of results; take {', '.join(NAMED_FORMATS)}")
     types = NAMED_FORMATS[format] if format else (NAMED_FORMATS["json"][0], "application/n-triples")
-    media_type, body = answer(Query(sparql, *types), settings or load_settings())
+    media_type, body = answer(Query(sparql, *types), settings or Settings())
     with body:
         return body.read() if format else _as_rdflib(media_type, body)
 

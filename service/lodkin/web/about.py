@@ -12,7 +12,6 @@ from lodkin.api.sparql.functions import SIMILARITY_OF, TEXT_MATCH
 from lodkin.namespaces import DCAT, LK, SCHEMA
 from lodkin.publish import paths, turtle
 from lodkin.publish.turtle import Term, iri, ours
-from lodkin.store.examples import FEDERATES_WITH
 from lodkin.web.description import Description
 from lodkin.web.edition import Edition, edition
 from lodkin.web.negotiation import SUFFIXES, negotiate, rdf_response
@@ -21,6 +20,11 @@ from lodkin.web.resources import SUFFIX, catalogue_triples, represent, with_alte
 
 blueprint = Blueprint("about", __name__)
 
+#: How SIB's convention ties an example query to an endpoint.
+_EXAMPLE_OF = (
+    ox.NamedNode(SCHEMA + "target"),
+    ox.NamedNode("https://purl.expasy.org/sparql-examples/ontology#federatesWith"),
+)
 _FOLDERS = {"vocab": bundled.VOCAB, "shapes": bundled.SHAPES}
 
 
@@ -75,7 +79,7 @@ def _service_description(edition: Edition) -> Description:
     url = edition.base_url + "sparql"
     examples = {
         quad.subject
-        for relation in (ox.NamedNode(SCHEMA + "target"), FEDERATES_WITH)
+        for relation in _EXAMPLE_OF
         for quad in edition.graph.quads_for_pattern(None, relation, ox.NamedNode(url))
     }
     for example in sorted(examples, key=str):
