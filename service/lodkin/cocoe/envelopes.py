@@ -48,6 +48,7 @@ def _envelop(
 ) -> tuple[Counts, Ids, Counts, Reals]:
     places = np.full(len(coefficients), NONE, np.int32)
     parents, merged = np.empty(len(places), np.int32), np.empty(len(places), np.int32)
+    ones, others = np.empty(len(up_targets), np.int32), np.empty(len(up_targets), np.int32)
     found = np.empty(_CHUNK_NODES + len(places), np.int32)
     ends, blocks = np.zeros(len(walks) + 1, np.int64), np.zeros(len(walks), np.int64)
     clustering = np.zeros(len(walks))
@@ -56,12 +57,13 @@ def _envelop(
         nodes = found[ends[done] :]
         on_walk, size = _span(offsets, targets, walks[done], radius, nodes, places, parents)
         nodes = nodes[:size]
-        blocks[done] = _count_blocks(up_offsets, up_targets, nodes, places, parents, merged)
+        inner = _inner_edges(up_offsets, up_targets, nodes, places, ones, others)
+        blocks[done] = _count_blocks(ones[:inner], others[:inner], parents, merged[:size])
         if radius:  # Then the envelope holds every neighbour of the walk's nodes.
             for node in nodes[:on_walk]:
                 clustering[done] += coefficients[node] / on_walk
         else:
-            clustering[done] = _mean_clustering(up_offsets, up_targets, nodes, places)
+            clustering[done] = _mean_clustering(ones[:inner], others[:inner], size)
         for node in nodes:
             places[node] = NONE
         ends[done + 1] = ends[done] + size
@@ -96,51 +98,67 @@ def _span(
 
 
 @numba.njit(cache=True, nogil=True)
-def _count_blocks(
-    offsets: Counts, targets: Ids, nodes: Ids, places: Ids, parents: Ids, merged: Ids
+def _inner_edges(
+    offsets: Counts, targets: Ids, nodes: Ids, places: Ids, ones: Ids, others: Ids
 ) -> int:
+    """List the edges among `nodes` by their ends' places, and count them.
+
+    In two loops with no branch, so that the processor can wait for many cache misses at once.
+    """
+    count = 0
+    for place, node in enumerate(nodes):
+        for edge in range(offsets[node], offsets[node + 1]):
+            ones[count], others[count] = place, targets[edge]
+            count += 1
+    inner = 0
+    for edge in range(count):
+        other = places[others[edge]]
+        ones[inner], others[inner] = ones[edge], other
+        inner += other != NONE
+    return inner
+
+
+@numba.njit(cache=True, nogil=True)
+def _count_blocks(ones: Ids, others: Ids, parents: Ids, merged: Ids) -> int:
     """Count the biconnected components without a depth-first search, which hubs would slow.
 
     Each tree edge, named by its child, starts as a component. Any other edge closes a cycle and
     merges those on it. `merged` is a union-find forest whose roots are the earliest places.
     """
-    for place in range(len(nodes)):
+    for place in range(len(merged)):
         merged[place] = place
-    count = len(nodes) - 1
-    for place in range(len(nodes)):
-        for edge in range(offsets[nodes[place]], offsets[nodes[place] + 1]):
-            one, other = place, places[targets[edge]]
-            if other == NONE or other == parents[one] or merged[one] == merged[other]:
-                continue
-            joined = NONE
-            while one != other:
-                block, other = max(one, other), min(one, other)
-                while merged[block] != block:
-                    merged[block] = merged[merged[block]]
-                    block = merged[block]
-                one = parents[block]
-                if joined not in (NONE, block):
-                    merged[max(joined, block)] = block = min(joined, block)
-                    count -= 1
-                joined = block
+    count = len(merged) - 1
+    for edge in range(len(ones)):
+        one, other = ones[edge], others[edge]
+        if other == parents[one] or merged[one] == merged[other]:
+            continue
+        joined = NONE
+        while one != other:
+            block, other = max(one, other), min(one, other)
+            while merged[block] != block:
+                merged[block] = merged[merged[block]]
+                block = merged[block]
+            one = parents[block]
+            if joined != NONE and joined != block:
+                merged[max(joined, block)] = block = min(joined, block)
+                count -= 1
+            joined = block
     return count
 
 
 @numba.njit(cache=True, nogil=True)
-def _mean_clustering(offsets: Counts, targets: Ids, nodes: Ids, places: Ids) -> float:
-    """The mean clustering coefficient of the subgraph on a few nodes."""
-    joined = np.zeros((len(nodes), len(nodes)), np.bool_)
-    for one in range(len(nodes)):
-        for node in targets[offsets[nodes[one]] : offsets[nodes[one] + 1]]:
-            if places[node] != NONE:
-                joined[one, places[node]] = joined[places[node], one] = True
+def _mean_clustering(ones: Ids, others: Ids, size: int) -> float:
+    """The mean clustering coefficient of a graph of a few nodes."""
+    joined = np.zeros((size, size), np.bool_)
+    for edge in range(len(ones)):
+        joined[ones[edge], others[edge]] = joined[others[edge], ones[edge]] = True
     total = 0.0
     for row in joined:
         degree = closed = 0
-        for one in range(len(nodes)):
+        for one in range(size):
             if row[one]:
                 degree += 1
-                for other in range(len(nodes)):
+                for other in range(size):
                     closed += row[other] & joined[one, other]
         total += closed / max(degree * (degree - 1), 1)
-    return total / len(nodes)
+    return total / size
