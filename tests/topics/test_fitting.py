@@ -152,6 +152,7 @@ def test_the_gensim_engine_separates_the_fields():
     shares = model.shares.unit().dense(len(model.names))
     np.fill_diagonal(cosines := shares @ shares.T, 0)
     assert (cosines.argmax(axis=1) % 4 == np.arange(40) % 4).all()
+    assert model.topics.sizes.sum() == pytest.approx(model.header.tokens, rel=0.02)
     assert_same(fit_topics(PROFILES, settings), model)
 
 

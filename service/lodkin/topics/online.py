@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 from lodkin.errors import LodkinError
 from lodkin.settings.topics import TopicSettings
 from lodkin.topics.corpus import Corpus
-from lodkin.topics.gibbs import BETA
+from lodkin.topics.gibbs import ALPHA, BETA
 from lodkin.values.base import Progress
 from lodkin.values.rows import Rows
 from lodkin.values.topics import TopicModel, Topics
@@ -23,22 +23,24 @@ def train_online(corpus: Corpus, count: int, settings: TopicSettings, progress: 
         list(zip(*map(np.ndarray.tolist, corpus.bags[row]), strict=True))
         for row in range(len(corpus.bags))
     ]
-    stage = f"Training {count} topics"
-    progress(stage, 0, None)
+    lda = LdaModel(
+        num_topics=count,
+        id2word=dict(enumerate(corpus.words)),
+        alpha=ALPHA,
+        eta=BETA,
+        eval_every=None,
+        random_state=settings.seed % 2**32,
+        dtype=np.float64,
+    )
     # With one thread, sums are formed in one order.
     with threadpool_limits(1):
-        lda = LdaModel(
-            bags,
-            num_topics=count,
-            id2word=dict(enumerate(corpus.words)),
-            passes=settings.passes,
-            alpha="auto" if count > 1 else "symmetric",  # Its update divides by 0 for one topic.
-            eta=BETA,
-            eval_every=None,
-            random_state=settings.seed % 2**32,
-            dtype=np.float64,
-        )
-    progress(stage, 1, 1)
+        for done in range(settings.passes):
+            # Under gensim's own start of 1/topics, a document stays in the first topic it meets.
+            # The update of alpha divides by 0 for one topic.
+            lda.optimize_alpha = done >= settings.passes // 2 and count > 1
+            lda.state.numdocs = 0  # Else it takes each pass for new documents.
+            lda.update(bags)
+            progress(f"Training {count} topics", done + 1, settings.passes)
     expected = lda.state.sstats.T
     words, topics = np.nonzero(expected >= _LEAST_TOKENS)
     counts = Rows.of_entries(words, topics, expected[words, topics], len(corpus.words))
