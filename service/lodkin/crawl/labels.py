@@ -70,10 +70,6 @@ def fetch_labels(
             by_host[namespace.partition("://")[2].partition("/")[0]][namespace].append(term)
     by_host.pop("", None)
     library = _Library(folder, settings, policy, named_by or {})
-    if not folder.is_dir() and not any(
-        policy.permits(next(iter(spaces))) for spaces in by_host.values()
-    ):
-        return {}
     threads = ThreadPoolExecutor(_HOSTS_AT_ONCE)
     try:
         jobs = [threads.submit(library.labels, spaces) for spaces in by_host.values()]

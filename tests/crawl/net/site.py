@@ -2,13 +2,16 @@
 
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pytest
+
 from lodkin.crawl.net.hosts import HOSTS
 from lodkin.crawl.net.urls import host_of
+from lodkin.errors import SourceError
 
 
 @dataclass(frozen=True)
@@ -102,3 +105,10 @@ class Site(ThreadingHTTPServer):
         self.server_close()
         # A later site may get the same port, and must not inherit this one's rules.
         HOSTS.pop(host_of(self.origin), None)
+
+
+@contextmanager
+def fails(reason, match=None):
+    with pytest.raises(SourceError, match=match) as caught:
+        yield caught
+    assert caught.value.reason is reason, caught.value

@@ -114,6 +114,9 @@ class Endpoint:
                     size = wanted // 10
                     continue
                 break
+            if answer.rows and answer.rows == listing.rows[: len(answer.rows)]:
+                self.fail(Reason.SERVER_ERROR, "the server ignores OFFSET")
+                break
             listing.rows += answer.rows[:wanted]
             listing.pages += bool(answer.rows)
             if answer.interrupted:

@@ -31,6 +31,11 @@ def _tls() -> ssl.SSLContext:
 class _Plain(HTTPConnection):
     connect_socket: Callable[[], socket.socket]
     deadline: Deadline
+    target: str
+
+    def putrequest(self, method: str, url: str, *args: Any, **kwargs: Any) -> None:
+        # urllib3 logs the URL that `request` was given, and a target may hold a token.
+        super().putrequest(method, self.target, *args, **kwargs)
 
     def _new_conn(self) -> socket.socket:
         return self.connect_socket()
@@ -87,7 +92,7 @@ class HttpLine:
             yield Response(response.status, response.headers, body.read)
         finally:
             # Unless the body was read to its end, the next response would start inside it.
-            if response is None or not response.isclosed():
+            if response is None or not (response.isclosed() or response.length_remaining == 0):
                 self.close()
             if response is not None:
                 response.close()
@@ -102,9 +107,10 @@ class HttpLine:
         if login:
             headers["Authorization"] = self._authorization(request, place, login)
         self._connection.timeout = self._connection.deadline.seconds_left()
+        self._connection.target = place.target
         self._connection.request(
             "GET" if request.body is None else "POST",
-            place.target,
+            "/",
             request.body,
             headers,
             preload_content=False,

@@ -83,6 +83,6 @@ def status_error(
     # QLever reports a time-out as 429, Fuseki as 503, and Virtuoso as 500.
     if request.costly and not asks_to_wait and (status == 504 or _TIMED_OUT.search(explanation)):
         return StatusError(Reason.TIMED_OUT, f"{message}: the query timed out")
-    if status in (408, 429, 502, 503, 504) or (status == 500 and not request.costly):
+    if status in (408, 429, 502, 503, 504) or (status >= 500 and not request.costly):
         return PassingError(Reason.SERVER_ERROR, message)
     return StatusError(Reason.SERVER_ERROR, message)

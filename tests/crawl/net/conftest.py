@@ -1,0 +1,31 @@
+import pytest
+
+from lodkin.crawl.net.client import Client
+from lodkin.crawl.net.policy import Policy
+from lodkin.settings import Settings
+from tests.crawl.net.site import Site
+
+
+@pytest.fixture
+def site():
+    with Site() as site:
+        yield site
+
+
+@pytest.fixture
+def other():
+    with Site("127.0.0.2") as site:
+        yield site
+
+
+@pytest.fixture
+def get(tmp_path):
+    """Download a URL that the user gave, or that a `source` of theirs named; give its content."""
+
+    def download(url, source=None, **options):
+        settings, source = Settings(**options), source or url
+        with Client(settings, Policy.of(settings, [source]).for_source(source)) as client:
+            client.download(url, tmp_path / "download")
+        return (tmp_path / "download").read_bytes()
+
+    return download

@@ -1,0 +1,88 @@
+import time
+
+import pytest
+
+from lodkin.crawl.labels import best_labels, fetch_labels
+from lodkin.crawl.net.policy import Policy
+from lodkin.namespaces import DCTERMS, RDFS
+from lodkin.settings import Settings
+from tests.crawl.net.site import Site, reply
+
+VOCABULARY = f"""<#P1> <{RDFS}label> "Gewicht"@de, "weight"@en . <#P2> <{RDFS}label> "height" ."""
+
+
+@pytest.fixture
+def site():
+    with Site() as site:
+        site.routes["/terms"] = reply(VOCABULARY)
+        yield site
+
+
+@pytest.fixture
+def labels(site, tmp_path):
+    def fetch(*paths, named_by=None, **options):
+        settings = Settings(**{"allow_host": ("127.0.0.1",)} | options)
+        terms, policy = map(site.url, paths), Policy.of(settings)
+        found = fetch_labels(terms, tmp_path / "cache", settings, policy, named_by=named_by)
+        return {term.removeprefix(site.origin): label for term, label in found.items()}
+
+    return fetch
+
+
+def test_the_best_label_is_english_and_then_by_property():
+    statements = [
+        ("a", RDFS + "label", "Buch", "de"),
+        ("a", DCTERMS + "title", " a\n book", "EN-gb"),
+        ("b", DCTERMS + "title", "A title", None),
+        ("b", RDFS + "label", "label", None),
+        ("c", RDFS + "comment", "prose", "en"),
+    ]
+    assert best_labels(statements) == {"a": "a book", "b": "label"}
+
+
+def test_a_vocabulary_is_fetched_once_and_then_serves_offline(site, labels):
+    assert labels("/terms#P1", "/terms#P3") == {"/terms#P1": "weight"}
+    assert labels("/terms#P2", follow=False, allow_host=()) == {"/terms#P2": "height"}
+    assert site.paths == ["/robots.txt", "/terms"]
+
+
+def test_one_document_labels_a_whole_slash_namespace(site, labels):
+    site.routes["/ns/P1"] = site.routes["/ns/P2"] = reply(status=303, Location="/ns/all.ttl")
+    site.routes["/ns/all.ttl"] = reply(VOCABULARY.replace("<#", "<"))
+    assert labels("/ns/P1", "/ns/P2") == {"/ns/P1": "weight", "/ns/P2": "height"}
+    assert "/ns/P2" not in site.paths
+
+
+def test_a_dead_namespace_is_given_up_and_tried_again_later(site, labels):
+    paths = [f"/dead/P{number}" for number in range(50)]
+    assert labels(*paths) == labels(*paths) == {}
+    assert site.paths[1:] == paths[:3]
+    site.routes[paths[0]] = reply(f'<{site.url(paths[0])}> <{RDFS}label> "back" .')
+    assert labels(*paths, vocabulary_retry_days=0) == {paths[0]: "back"}
+
+
+@pytest.mark.parametrize("follow", [True, False])
+def test_a_forbidden_host_is_not_asked_and_not_held_against_it(site, labels, follow):
+    assert labels("/terms#P1", follow=follow, allow_host=()) == {}
+    assert site.seen == []
+    own = {site.url("/terms#P1"): Policy.of(Settings(follow=follow)).for_source(site.url())}
+    assert labels("/terms#P1", follow=follow, allow_host=(), named_by=own)
+
+
+def test_no_login_is_used(site, labels):
+    assert labels("/terms#P1", credentials=(f"{site.origin}=ann:SECRET",))
+    assert not any("Authorization" in request.headers for request in site.seen)
+
+
+def test_later_crawls_fetch_what_the_limit_left(site, labels):
+    site.routes["/more"] = site.routes["/terms"]
+    found = [len(labels("/terms#P1", "/more#P1", max_vocabularies=1)) for _ in range(2)]
+    assert found == [1, 2]
+
+
+def test_size_and_time_are_bounded(site, labels):
+    assert labels("/terms#P1", max_vocabulary_bytes=50) == {}
+    paths = [f"/slow{number}" for number in range(50)]
+    site.routes.update(dict.fromkeys(paths, lambda _: time.sleep(3)))
+    assert labels(*(f"{path}#P1" for path in paths), labels_timeout_seconds=0.8) == {}
+    assert len(site.seen) < 12
