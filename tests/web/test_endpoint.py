@@ -96,6 +96,7 @@ def test_updates_are_refused(small_client):
 def test_bad_bytes_and_graph_names(small_client):
     assert small_client.get("/sparql?query=ASK%7B%7D%23%FF").status_code == 400
     assert small_client.get("/sparql?query=ASK%7B%7D&default-graph-uri=a+b").status_code == 400
+    assert small_client.get("/sparql?query=ASK%7B%7D" + "&a=1" * 1000).status_code == 400
     # Forms send their empty fields too.
     assert small_client.get("/sparql?query=ASK%7B?s?p?o%7D&default-graph-uri=").json["boolean"]
 
@@ -157,7 +158,8 @@ def test_limits_on_size(small_store):
     with client_of(small_store, max_query_bytes=10_000, max_query_result_bytes=1_000_000) as client:
         cut = select(client, LARGE, XML)
         assert (cut.status_code, "max_query_result_bytes (1000000)" in cut.text) == (422, True)
-        assert select(client, "ASK {} #" + "ä" * 4990).status_code == 200
+        longest = "ASK {} #".ljust(10_000, "x")
+        assert client.post("/sparql", data=longest, content_type=DIRECT).status_code == 200
         chunked = {"input_stream": io.BytesIO(b"ASK {} #" + b"x" * 99_000), "content_type": DIRECT}
         endless = {"CONTENT_LENGTH": "", "wsgi.input_terminated": True}
         for response in (

@@ -13,7 +13,7 @@ Port = Annotated[int, Meta(ge=1, le=65535)]
 
 @dataclass(frozen=True, kw_only=True)
 class QuerySettings:
-    max_query_bytes: Positive = setting(8_000_000, "The largest SPARQL query.")
+    max_query_bytes: Positive = setting(5_000_000, "The largest SPARQL query, as it is sent.")
     max_query_seconds: Seconds = setting(60.0, "A query is killed after this long.")
     max_query_megabytes: Positive = setting(1024, "A query is killed at this much memory.")
     max_query_stack_megabytes: Positive = setting(

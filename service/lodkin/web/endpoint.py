@@ -28,6 +28,7 @@ Parameters = dict[str, list[str]]
 
 _FORM = "application/x-www-form-urlencoded"
 _DIRECT = "application/sparql-query"
+_MAX_PARAMETERS = 1000
 #: Functions whose value differs from run to run. A false alarm costs only a place in the cache.
 _VOLATILE = re.compile(r"(?:NOW|RAND|UUID)\s*[(#]", re.IGNORECASE)
 
@@ -91,6 +92,8 @@ class Endpoint:
                     parameters.setdefault(name, []).extend(values)
         except UnicodeError:
             raise QueryError(400, "The request is not valid UTF-8") from None
+        except ValueError:
+            raise QueryError(400, f"The request has over {_MAX_PARAMETERS} parameters") from None
         return parameters
 
     def _posted(self, environ: WSGIEnvironment) -> Parameters:
@@ -101,8 +104,7 @@ class Endpoint:
             raise QueryError(415, f"A query is posted as {_DIRECT} or as {_FORM}")
         if options.get("charset", "utf-8") not in ("utf-8", "utf8"):
             raise QueryError(415, "A query must be in UTF-8")
-        # In a form, each byte of the query may take three, and other fields come with it.
-        limit = self._settings.max_query_bytes * (3 if media_type == _FORM else 1) + 4096
+        limit = self._settings.max_query_bytes + 1
         try:
             body = get_input_stream(environ, max_content_length=limit).read()
         except RequestEntityTooLarge:
@@ -117,4 +119,4 @@ class Endpoint:
 
 
 def _decoded(form: bytes) -> Parameters:
-    return parse_qs(form.decode(), errors="strict")
+    return parse_qs(form.decode(), errors="strict", max_num_fields=_MAX_PARAMETERS)
