@@ -67,7 +67,10 @@ def flat(grouped):
 
 
 def position(rng):
-    return {"geo:lat": round(rng.uniform(54, 56), 3), "geo:long": round(rng.uniform(1, 4), 3)}
+    return {
+        "geo:lat": Term(f"{rng.uniform(54, 56):.3f}"),
+        "geo:long": Term(f"{rng.uniform(1, 4):.3f}"),
+    }
 
 
 def day(rng):

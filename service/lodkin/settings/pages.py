@@ -13,7 +13,7 @@ Location = Annotated[str, Meta(pattern=r"^(https?://[\w.:\[\]-]+)?/[\w./@%~+-]*\
 
 @dataclass(frozen=True, kw_only=True)
 class PageSettings:
-    page_size: Positive = setting(20, "Datasets on one page of a list.")
+    page_size: Positive = setting(20, "Datasets on one page of search results.")
     max_map_datasets: Positive = setting(600, "Datasets on the map; more are sampled.")
     max_compared_datasets: Positive = setting(6, "Datasets side by side in a comparison.")
     max_shown_rows: Positive = setting(500, "Rows of a table on a page; the RDF has them all.")

@@ -38,6 +38,13 @@ def test_a_long_answer_is_cut_and_says_so(site):
     assert texts(run(site, "SELECT * { ?s ?p ?o }"), "#answer h2") == ["The first 500 rows"]
 
 
+def test_the_form_has_the_limits_of_the_endpoint(prefixed_store):
+    with client_of(prefixed_store, max_query_bytes=60) as client:
+        assert "SERVICE" in texts(run(client, "ASK { SERVICE <urn:x> {} }", 403), "#answer")[0]
+        for padding in (60, 600):
+            assert "max_query_bytes (60)" in run(client, "ASK {}" + " " * padding, 413).text
+
+
 def test_a_refused_query_stays_in_the_form(site):
     page = run(site, "SELECT * {", 400)
     assert page.textarea.string == "SELECT * {"

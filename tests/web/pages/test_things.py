@@ -18,7 +18,7 @@ def test_a_dataset_shows_the_kin_and_scores_that_the_api_gives(site, prefixed_st
 def test_links_that_exist_are_apart_from_links_to_make(site):
     page = read(site, "dataset/side-effects.html")
     assert texts(page, "#links tr:has(td) th") == ["Medicines"]
-    assert sorted(texts(page, "#links td.number div")) == ["32 counted", "declared"]
+    assert texts(page, "#links td.number div") == ["32 counted"]
     assert "Medicines" not in texts(page, "#targets h3")
     assert "Shares 20 names" in words(read(site, "dataset/clinical-trials.html").find(id="targets"))
 
@@ -59,6 +59,9 @@ def test_a_union_names_its_members_and_what_merging_changed(awkward_site):
     page = read(awkward_site, "dataset/lights.html")
     assert {"Lighthouses", "Leuchtfeuer"} <= set(texts(page, "#access a"))
     assert "What merging changed" in texts(page, "#cocoe h3")
+    compared = read(awkward_site, page.select_one("#cocoe a[href*=compare]")["href"])
+    assert texts(compared, ".sides thead a:not(.source)") == ["lights", "Leuchtfeuer"]
+    assert "lights" in texts(read(awkward_site, "dataset/beacons.html"), "#access a")
 
 
 def test_status_leads_with_the_failures(awkward_site):

@@ -24,7 +24,7 @@ def test_no_link_is_dead_and_every_page_is_sound(client):
     for url, page in pages.items():
         assert_inert(page)
         assert len(page.select("h1")) == 1, url
-        assert not re.search(r"\bNone\b(?![: ]+(no|is) )|Undefined|object at 0x", words(page)), url
+        assert not re.search(r"\bNone\b(?! is )|Undefined|object at 0x", words(page)), url
         for control in page.select("input:not([type=hidden]), select, textarea"):
             assert control.get("aria-label") or control.find_parent("label"), url
 

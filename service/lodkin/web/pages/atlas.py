@@ -8,7 +8,8 @@ import numpy as np
 from lodkin.web.edition import app_settings, edition
 from lodkin.web.pages import lookups, regions, spelling
 from lodkin.web.pages.lettering import Box, Label, Sheet
-from lodkin.web.pages.lookups import Positions, per_snapshot
+from lodkin.web.pages.lookups import Positions
+from lodkin.web.pages.memory import per_snapshot
 from lodkin.web.pages.node import Node
 
 WIDTH, HEIGHT = 600, 540
@@ -47,6 +48,7 @@ class Atlas:
     titles: list[Label]
     #: The links between the dots, as an SVG path.
     links: str
+    view_box: str = f"0 0 {WIDTH} {HEIGHT}"
 
 
 @per_snapshot
@@ -56,7 +58,7 @@ def atlas() -> Atlas:
     colours = regions.regions(_points()[drawn])
     spots = regions.nudged(_points()[drawn], 2 * _smallest_radius() + 1)
     spots = spots.clip(_EDGE, (WIDTH - _EDGE, HEIGHT - _EDGE))
-    dots = {at: _dot(at, *rest) for at, *rest in zip(drawn, spots, colours, strict=True)}
+    dots = dict(zip(drawn, map(_dot, drawn, spots, colours), strict=True))
     marks = [Box(dot.x, dot.y, dot.radius, dot.radius) for dot in dots.values()]
     sheet, titled = Sheet(WIDTH, HEIGHT, marks), dots.values() if len(dots) <= _MAX_TITLED else ()
     titles = [

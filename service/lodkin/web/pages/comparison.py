@@ -1,5 +1,6 @@
 """Datasets side by side."""
 
+import re
 from itertools import combinations
 
 from flask import abort, render_template, request
@@ -8,11 +9,12 @@ from lodkin.publish import paths
 from lodkin.topics.words import is_topical
 from lodkin.web.description import describe
 from lodkin.web.edition import app_settings, edition
-from lodkin.web.pages import lookups
+from lodkin.web.pages import lookups, spelling
 from lodkin.web.pages.measures import HEADLINES, measurements
-from lodkin.web.pages.node import Node, subject_of
+from lodkin.web.pages.node import Node, node_at, subject_of
 
 _SUGGESTIONS = 8
+_SLUG = re.compile(r"[a-z0-9-]{1,200}")
 
 
 def compare() -> str:
@@ -21,7 +23,7 @@ def compare() -> str:
     names = [name for typed in request.args.getlist("dataset") if (name := typed.strip())]
     if len(names) > limit:
         abort(400, f"A comparison holds at most max_compared_datasets ({limit}) datasets")
-    found = {name: index.find(name) for name in names}
+    found = {name: index.find(name) or _unlisted(name) for name in names}
     slugs = list(dict.fromkeys(filter(None, found.values())))
     datasets = [
         subject_of(describe(edition().graph, edition().base_url + paths.dataset(slug)))
@@ -50,16 +52,21 @@ def compare() -> str:
     )
 
 
+def _unlisted(name: str) -> str | None:
+    """The name, if it is the slug of a dataset that is not ranked, such as a union."""
+    return name if _SLUG.fullmatch(name) and node_at(paths.dataset(name))["lk:state"] else None
+
+
 def _suggestions(words: str | None, chosen: list[Node]) -> list[str]:
     index = edition().index
     if words:
         slugs = [slug for slug, _ in index.search(words, _SUGGESTIONS)] or index.suggest(words)
     elif chosen:
         nearest = chosen[0].ranked("lk:similarity", "lk:rank")[:_SUGGESTIONS]
-        slugs = [kin["lk:dataset"]["dcterms:identifier"] for kin in nearest]
+        slugs = [spelling.slug(kin["lk:dataset"]) for kin in nearest]
     else:
         slugs = [index.slugs[position] for position in lookups.by_prominence()[:_SUGGESTIONS]]
-    taken = {dataset["dcterms:identifier"] for dataset in chosen}
+    taken = set(map(spelling.slug, chosen))
     return [slug for slug in slugs if slug not in taken]
 
 

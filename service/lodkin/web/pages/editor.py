@@ -8,8 +8,9 @@ from typing import Any
 import pyoxigraph as ox
 from flask import abort, current_app, render_template, request
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import RequestEntityTooLarge
 
-from lodkin.api.sparql.engine import Answer
+from lodkin.api.sparql.engine import Answer, too_long
 from lodkin.api.sparql.request import Query, QueryError
 from lodkin.web.description import Description
 from lodkin.web.edition import app_settings, edition
@@ -32,7 +33,7 @@ _STAND_INS = 20
 def editor(description: Description) -> str:
     """The form, holding an `example`, or the query behind a `table` of the page `about` a thing."""
     if table := request.args.get("table"):
-        text = table_query(table, request.args.get("about", ""))
+        text = _table_query(table, request.args.get("about", ""))
     else:
         text = _query_of(_examples().get(request.args.get("example", _OPENING_EXAMPLE)))
     return _page(text, yasgui=_yasgui_files() if app_settings().yasgui else {})
@@ -40,8 +41,7 @@ def editor(description: Description) -> str:
 
 def results() -> ResponseReturnValue:
     """The form again, with the first rows of the answer to its `query`."""
-    request.max_content_length = request.max_form_memory_size = 3 * app_settings().max_query_bytes
-    text = request.values.get("query", "")
+    text = _typed()
     headers = {"Cache-Control": "no-store"}
     query = Query(text, _TABLE.media_type, _GRAPH.media_type)
     try:
@@ -52,13 +52,23 @@ def results() -> ResponseReturnValue:
     return _page(text, columns=columns, rows=rows, is_graph=_is_graph(answer)), headers
 
 
-def table_query(table: str, about: str) -> str:
+def _table_query(table: str, about: str) -> str:
     """The query behind a table, in which `this:` is the thing at the path `about`."""
     try:
         file, thing = _TABLE_QUERIES[table], ox.NamedNode(edition().base_url + about)
     except (KeyError, ValueError):
         abort(404, "There is no such table")
     return file.read_text(encoding="utf-8").replace("<urn:example:this>", str(thing))
+
+
+def _typed() -> str:
+    # In a form, each byte of the query may take three.
+    limit = len("query=") + 3 * app_settings().max_query_bytes
+    request.max_content_length = request.max_form_memory_size = limit
+    try:
+        return request.values.get("query", "")
+    except RequestEntityTooLarge:
+        abort(413, too_long(app_settings()).message)
 
 
 def _page(text: str, **context: Any) -> str:
@@ -76,7 +86,7 @@ def _page(text: str, **context: Any) -> str:
 
 def _examples() -> dict[str, Node]:
     iris = lookups.having("rdf:type", term("sh:SPARQLExecutable"))
-    return {iri.partition("#example-")[2]: Node(iri, edition().graph) for iri in iris}
+    return {iri.partition("#example-")[2]: Node(iri) for iri in iris}
 
 
 def _query_of(example: Node | None) -> str:

@@ -41,9 +41,9 @@ class Sheet:
     ) -> Label | None:
         """Put a text above, below or beside a point, at the first of `gaps` that is as good as any.
 
-        >>> sheet = Sheet(100, 40, marks=[Box(50, 10, 2, 2)])
-        >>> [sheet.write("a long name", 10, 50, 20, [5]) for _ in range(3)]
-        [Label(x=50, y=33, text='a long name'), Label(x=50, y=13, text='a long name'), None]
+        >>> sheet = Sheet(400, 40, marks=[Box(200, 2, 2, 2)])
+        >>> [sheet.write("name", 10, 200, 20, [12]) for _ in range(2)]
+        [Label(x=200, y=38, text='name'), Label(x=223, y=23, text='name')]
         """
         spots = self._spots(Box(x, y, _LETTER_WIDTH * size * len(text) / 2, size / 2), gaps)
         free = [spot for spot in spots if not any(map(spot.meets, self._written))]

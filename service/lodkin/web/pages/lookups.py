@@ -1,37 +1,20 @@
 """What the pages ask of a whole snapshot. Each answer is worked out once, when first needed."""
 
-from collections.abc import Callable, Hashable
-from functools import cache, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import cast
 
 import numpy as np
 import pyoxigraph as ox
 from numpy.typing import NDArray
 
 from lodkin.publish import paths
-from lodkin.web.edition import Edition, edition
+from lodkin.web.edition import edition
+from lodkin.web.pages.memory import per_snapshot
 from lodkin.web.pages.node import Node, node_at, term
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 Positions = NDArray[np.intp]
 
 QUERIES = Path(__file__).with_name("queries")
-
-
-def per_snapshot(function: Callable[P, T]) -> Callable[P, T]:
-    """Keep results while the snapshot lives. Never pass it what a reader may choose freely."""
-
-    def memo(_: Edition) -> Any:
-        return cache(function)
-
-    @wraps(function)
-    def remembered(*arguments: P.args, **named: P.kwargs) -> T:
-        return cast(T, edition().remember(memo)(*arguments, **named))
-
-    return remembered
 
 
 def select(name: str, **bindings: ox.NamedNode) -> list[ox.QuerySolution]:
@@ -51,9 +34,9 @@ def tally(predicate: str) -> dict[str, int]:
 
 
 @per_snapshot
-def having(predicate: str, value: Hashable = None) -> list[str]:
+def having(predicate: str, value: ox.NamedNode | ox.Literal | None = None) -> list[str]:
     """The IRIs of the resources that have a property, or that value of it, in order."""
-    quads = edition().graph.quads_for_pattern(None, term(predicate), cast(Any, value))
+    quads = edition().graph.quads_for_pattern(None, term(predicate), value)
     return sorted({quad.subject.value for quad in quads})  # type: ignore[union-attr]
 
 

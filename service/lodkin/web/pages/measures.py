@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lodkin.web.pages import lookups, spelling
-from lodkin.web.pages.lookups import per_snapshot
+from lodkin.web.pages.memory import per_snapshot
 from lodkin.web.pages.node import Node, term
 
 FIGURES = (

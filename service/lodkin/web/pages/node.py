@@ -1,6 +1,6 @@
 """Resources as the templates read them: `dataset["dcterms:title"]`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
@@ -10,6 +10,7 @@ import pyoxigraph as ox
 from lodkin.namespaces import PREFIXES, XSD
 from lodkin.web.description import Description
 from lodkin.web.edition import edition
+from lodkin.web.pages.memory import per_snapshot
 
 _CONVERSIONS: dict[str, Callable[[str], object]] = {
     XSD + "integer": int,
@@ -22,14 +23,18 @@ _NOTHING = Description("", ())
 
 
 @lru_cache(maxsize=1024)
-def term(name: str) -> ox.NamedNode:
-    """The term with a prefixed name.
+def expanded(name: str) -> str:
+    """The IRI with a prefixed name.
 
-    >>> term("void:triples").value
+    >>> expanded("void:triples")
     'http://rdfs.org/ns/void#triples'
     """
     prefix, _, local = name.partition(":")
-    return ox.NamedNode(PREFIXES[prefix] + local)
+    return PREFIXES[prefix] + local
+
+
+def term(name: str) -> ox.NamedNode:
+    return ox.NamedNode(expanded(name))
 
 
 class Node:
@@ -38,12 +43,12 @@ class Node:
     They come from the page's description, and for resources beyond it from the snapshot.
     """
 
-    __slots__ = ("_description", "_graph", "iri")
+    __slots__ = ("_description", "_properties", "iri")
 
-    def __init__(self, iri: str, graph: ox.Store, description: Description = _NOTHING) -> None:
+    def __init__(self, iri: str, description: Description = _NOTHING) -> None:
         self.iri = iri
-        self._graph = graph
         self._description = description
+        self._properties = description.nodes.get(iri)
 
     def __str__(self) -> str:
         return self.iri
@@ -69,30 +74,31 @@ class Node:
     def language(self, predicate: str) -> str | None:
         return next((value.language for value in self._objects(predicate)), None)
 
-    def is_term(self, name: str) -> bool:
-        return self.iri == term(name).value
-
-    def _objects(self, predicate: str) -> list[Any]:
-        if (described := self._description.nodes.get(self.iri)) is not None:
-            return described.get(term(predicate).value, [])
-        quads = self._graph.quads_for_pattern(ox.NamedNode(self.iri), term(predicate), None)
-        return [quad.object for quad in quads]
+    def _objects(self, predicate: str) -> Sequence[Any]:
+        if self._properties is None:
+            return _stored(self.iri, predicate)
+        return self._properties.get(expanded(predicate), ())
 
     def _value(self, value: Any) -> Any:
         if type(value) is ox.Literal:
             return _CONVERSIONS.get(value.datatype.value, str)(value.value)
-        return Node(value.value, self._graph, self._description)
+        return Node(value.value, self._description)
+
+
+@per_snapshot
+def _stored(iri: str, predicate: str) -> list[Any]:
+    quads = edition().graph.quads_for_pattern(ox.NamedNode(iri), term(predicate), None)
+    return [quad.object for quad in quads]
 
 
 def subject_of(description: Description) -> Node:
-    return Node(description.iri, edition().graph, description)
+    return Node(description.iri, description)
 
 
 def node_at(path: str) -> Node:
     """The resource at a path under the base URL."""
-    current = edition()
-    return Node(current.base_url + path, current.graph)
+    return Node(edition().base_url + path)
 
 
 def concept(name: str) -> Node:
-    return Node(term(name).value, edition().graph)
+    return Node(expanded(name))

@@ -13,7 +13,10 @@ Points = NDArray[np.floating]
 _MAX_REGIONS = 10
 _NUDGES = 80
 #: True of any dataset, but said by some publishers far more than by others.
-_BLAND = frozenset(words("data dataset datasets linked open rdf http https www com org gov"))
+_BLAND = frozenset(
+    words("data dataset datasets metadata linked open lod lodcloud diagram rdf sparql endpoint")
+    + words("format vocab deref mappings license published http https www com org gov net")
+)
 
 
 def regions(points: Points) -> list[int]:

@@ -11,7 +11,8 @@ from flask import abort
 from lodkin.namespaces import LK
 from lodkin.web.edition import edition
 from lodkin.web.pages import lookups, spelling
-from lodkin.web.pages.lookups import Positions, per_snapshot
+from lodkin.web.pages.lookups import Positions
+from lodkin.web.pages.memory import per_snapshot
 from lodkin.web.pages.node import concept, term
 
 #: A dataset is about a topic that accounts for this much of it.

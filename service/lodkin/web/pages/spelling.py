@@ -1,25 +1,26 @@
 """How figures, names and addresses are written on a page. Each is a template filter."""
 
 import re
-from collections.abc import Callable, Iterable
 from datetime import datetime
 from urllib.parse import unquote
 
 from flask import request
-from markupsafe import Markup, escape
 
 from lodkin.namespaces import LK, LOCAL_BASE, PREFIXES, split_iri
 from lodkin.web.edition import edition
 
 _PREFIX_OF = {space: prefix for prefix, space in PREFIXES.items()}
+_FRILLS = re.compile(r"^(https?://(www\.)?|mailto:)|[/#]$")
 _FOLLOWABLE = re.compile(r"(https?|ftp)://[^/]|mailto:", re.IGNORECASE)
+_MARKDOWN = re.compile(r"^(#+ .{0,30}$|[#>]+ )", re.MULTILINE)
 _LICENCES = {
     r"creativecommons\.org/publicdomain/zero|/cc-zero": "CC0",
     r"creativecommons\.org/publicdomain/mark": "Public domain",
-    r"creativecommons\.org/licenses/(by[a-z-]*)(?:/(\d\.\d))?": "CC {} {}",
-    r"opendefinition\.org/licenses/cc-(by[a-z-]*)": "CC {}",
-    r"open(?:datacommons|definition)\.org/licenses/(?:odc-)?odbl": "ODbL",
-    r"open(?:datacommons|definition)\.org/licenses/(?:odc-)?(pddl|by)": "ODC {}",
+    r"(?:creativecommons\.org/licenses/|/cc-)((?:by|nc)[a-z-]*)(?:/(\d\.\d))?": "CC {} {}",
+    r"(?:opendatacommons\.org/licenses/|/odc-)odbl": "ODbL",
+    r"(?:opendatacommons\.org/licenses/|/odc-)(pddl|by)": "ODC {}",
+    r"/licenses?/notspecified": "Not stated",
+    r"/open-government-licence": "Open Government Licence",
 }
 
 
@@ -60,6 +61,16 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
+def opening(text: str, length: int) -> str:
+    r"""The start of a description, without the headings and quote marks of Markdown.
+
+    >>> opening("### About\n> Birds of the\n> northern coast.", 15)
+    'Birds of the…'
+    """
+    prose = " ".join(_MARKDOWN.sub("", text[: 4 * length]).split()) or text.strip()
+    return prose if len(prose) <= length else prose[:length].rsplit(" ", 1)[0].rstrip(".,;") + "…"
+
+
 def day(moment: datetime | None) -> str:
     return f"{moment.day} {moment:%b %Y}" if moment else "–"
 
@@ -93,7 +104,7 @@ def bare(iri: object) -> str:
     >>> bare("https://www.example.org/data/")
     'example.org/data'
     """
-    return re.sub(r"^(https?://(www\.)?|mailto:)|[/#]$", "", str(iri))
+    return _FRILLS.sub("", str(iri))
 
 
 def licence(iri: object) -> str:
@@ -108,8 +119,8 @@ def licence(iri: object) -> str:
     return bare(iri)
 
 
-def drawn(items: Iterable[object], macro: Callable[[object], str], between: str = ", ") -> Markup:
-    return escape(between).join(map(macro, items))
+def cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def followable(iri: object) -> bool:
@@ -130,12 +141,16 @@ def page(resource: object) -> str:
     return f"{request.script_root}/{path(iri)}.html"
 
 
+def slug(dataset: object) -> str:
+    return str(dataset).rpartition("/")[2]
+
+
 def is_dataset(resource: object) -> bool:
     """Whether it has a page here, unlike a namespace or a dataset outside the catalogue."""
     return re.fullmatch(r"dataset/[^/#.?]+", path(resource)) is not None
 
 
 FILTERS = (
-    *(number, rough, counted, percent, day, drawn),
-    *(prefixed, short, vocabulary, bare, licence, followable, path, page, is_dataset),
+    *(number, rough, counted, percent, opening, cut, day),
+    *(prefixed, short, vocabulary, bare, licence, path, page, slug, is_dataset),
 )

@@ -4,13 +4,13 @@ import pyoxigraph as ox
 from flask import abort, render_template, request
 
 from lodkin.namespaces import LK
-from lodkin.web.edition import app_settings, edition
 from lodkin.web.pages import lookups
 from lodkin.web.pages.node import Node, concept, term
 from lodkin.web.pages.paging import page_of
 
 #: Those that need the operator's attention come first.
 _STATES = ("Failed", "Stale", "Read", "Described", "Withdrawn", "Mentioned")
+_ROWS_A_PAGE = 100
 
 
 def status() -> str:
@@ -25,7 +25,7 @@ def status() -> str:
     if chosen and chosen not in known:
         abort(404, f"No dataset is listed as “{chosen}”")
     iris = lookups.having(predicate, term(f"lk:{chosen}")) if chosen else []
-    page = page_of(len(iris), 5 * app_settings().page_size)
+    page = page_of(len(iris), _ROWS_A_PAGE)
     return render_template(
         "status.html",
         states=states,
@@ -33,7 +33,7 @@ def status() -> str:
         partial=len(lookups.having("lk:isPartial", ox.Literal(True))),
         chosen=chosen and concept(f"lk:{chosen}"),
         # A failure is said of a visit, which is a fragment of its dataset.
-        datasets=[Node(iri.partition("#")[0], edition().graph) for iri in iris[page.span]],
+        datasets=[Node(iri.partition("#")[0]) for iri in iris[page.span]],
         page=page,
     )
 

@@ -31,6 +31,11 @@ def dataset_page(dataset: Node) -> str:
         dataset=dataset,
         links=_links(dataset),
         linked_from=_linked_from(dataset),
+        unions=[
+            union
+            for union in map(Node, lookups.having("lk:unionOf"))
+            if dataset in union.all("lk:unionOf")
+        ],
         is_listed=dataset.iri in lookups.position_by_iri(),
         schema_org=_schema_org(dataset),
     )
@@ -80,7 +85,7 @@ def _linked_from(dataset: Node) -> tuple[list[Node], int]:
     """Some of the datasets that link to it, and how many more there are."""
     graph = edition().graph
     quads = graph.quads_for_pattern(None, term("lk:linksTo"), ox.NamedNode(dataset.iri))
-    some = [Node(quad.subject.value, graph) for quad in islice(quads, _LISTED_SOURCES)]  # type: ignore[union-attr]
+    some = [Node(quad.subject.value) for quad in islice(quads, _LISTED_SOURCES)]  # type: ignore[union-attr]
     return sorted(some, key=str), sum(1 for _ in quads)
 
 

@@ -12,6 +12,7 @@ from lodkin.web.pages import (
     atlas,
     comparison,
     lookups,
+    markup,
     measures,
     paging,
     policy,
@@ -39,7 +40,9 @@ def _install(state: BlueprintSetupState) -> None:
     settings, jinja = state.app.config["SETTINGS"], state.app.jinja_env
     add_workers(cast(Flask, state.app), uploads.POOL, uploads.pool(settings))
     jinja.trim_blocks = jinja.lstrip_blocks = True
-    jinja.filters.update({function.__name__: function for function in spelling.FILTERS})
+    jinja.filters.update(
+        {function.__name__: function for function in (*spelling.FILTERS, *markup.FILTERS)}
+    )
     jinja.globals.update(
         settings=settings,
         concept=concept,

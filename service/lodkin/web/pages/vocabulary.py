@@ -5,7 +5,6 @@ from flask import render_template
 from lodkin.bundled import SHAPES
 from lodkin.namespaces import LK
 from lodkin.web.description import Description
-from lodkin.web.edition import edition
 from lodkin.web.pages import spelling
 from lodkin.web.pages.node import Node, subject_of
 
@@ -28,7 +27,7 @@ def vocabulary(description: Description) -> str:
     sections: dict[str, list[Node]] = {name: [] for name in (*_HEADINGS.values(), _OTHERS)}
     for iri in sorted(description.nodes):
         if iri.startswith(LK):
-            defined = Node(iri, edition().graph, description)
+            defined = Node(iri, description)
             headings = (_HEADINGS.get(spelling.short(kind)) for kind in defined.all("rdf:type"))
             sections[next(filter(None, headings), _OTHERS)].append(defined)
     return render_template("vocabulary.html", ontology=subject_of(description), sections=sections)
