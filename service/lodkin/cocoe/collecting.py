@@ -23,7 +23,7 @@ class Triples(TripleKeys):
 
 
 class Collector:
-    """Gathers batches of triples in at most twice the memory of `cocoe_max_triples` of them.
+    """Gathers batches of triples, in memory that `cocoe_max_triples` bounds.
 
     Past that many it keeps the subjects with the smallest hashes, each with all its triples
     (but for the last), so that the sample does not depend on the order of the triples.
@@ -33,11 +33,15 @@ class Collector:
         self._limit = settings.cocoe_max_triples
         self._batches = [np.empty((3, 0), np.uint64)]
         self._held = 0
-        self._sampled = False
+        #: Once it samples: the place in the queue behind which no triple can be kept.
+        self._cut: np.uint64 | None = None
 
     def add(self, batch: TripleKeys) -> None:
-        self._batches.append(np.stack([batch.subjects, batch.predicates, batch.objects]))
-        self._held += len(batch)
+        table = np.stack([batch.subjects, batch.predicates, batch.objects])
+        if self._cut is not None:
+            table = table[:, _queue_places(table) <= self._cut]
+        self._batches.append(table)
+        self._held += table.shape[1]
         if self._held > 1.5 * self._limit:
             self._compact()
 
@@ -45,20 +49,24 @@ class Collector:
         """What was gathered. `sampled` says that the batches were only part of the dataset."""
         self._compact()
         subjects, predicates, objects = _name_blank_nodes(self._batches[0])
-        return Triples(subjects, predicates, objects, sampled or self._sampled)
+        return Triples(subjects, predicates, objects, sampled or self._cut is not None)
 
     def _compact(self) -> None:
         table = np.concatenate(self._batches, axis=1)
         self._batches.clear()
-        hashes = mix(*table)
-        kept = number(hashes)[1]
-        if len(kept) > self._limit:
-            half = np.uint64(32)
-            priorities = mix(table[0, kept]) >> half << half | hashes[kept] >> half
-            kept = kept[np.argpartition(priorities, self._limit)[: self._limit]]
-            self._sampled = True
-        self._batches.append(table.take(np.sort(kept), axis=1))
-        self._held = len(kept)
+        table = table.take(np.sort(number(mix(*table))[1]), axis=1)
+        if table.shape[1] > self._limit:
+            places = _queue_places(table)
+            self._cut = np.partition(places, self._limit - 1)[self._limit - 1]
+            table = table.compress(places <= self._cut, axis=1)
+        self._batches.append(table)
+        self._held = table.shape[1]
+
+
+def _queue_places(table: Keys) -> Keys:
+    """Half of a hash of the subject, then half of one of the whole triple."""
+    half = np.uint64(32)
+    return mix(table[0]) >> half << half | mix(*table) >> half
 
 
 def merge(members: Sequence[Triples], same_as: int, settings: CocoeSettings) -> Triples:

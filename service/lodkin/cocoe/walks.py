@@ -10,6 +10,8 @@ from scipy.sparse import csr_array
 from lodkin.cocoe.arrays import Counts, Ids
 from lodkin.cocoe.graph import Graph
 
+_MOST = 2**31 - 1
+
 
 @dataclass(frozen=True)
 class Walker:
@@ -35,14 +37,14 @@ class Walker:
 
 def walker(graph: Graph, preferences: ArrayLike) -> Walker:
     """A walker that prefers those of `graph.targets` with higher values, in single precision."""
-    bits = (np.float32(0) - np.broadcast_to(preferences, len(graph.targets))).astype(np.float32)
-    grades = bits.view(np.int32)
-    # As integers, negative floats run backwards.
-    grades[grades < 0] ^= 0x7FFFFFFF
-    # SciPy sorts each row by its column numbers, whatever they are, and moves the data along.
-    rows = csr_array(
-        (graph.targets.copy(), grades, graph.offsets.astype(np.int32)), (len(graph), 1)
-    )
+    negated = (np.float32(0) - np.broadcast_to(preferences, len(graph.targets))).astype(np.float32)
+    # A float's bits order it as an integer, once those of negative ones are turned round.
+    grades = negated.view(np.int32)
+    grades[grades < 0] ^= _MOST
+    grades = grades // 2 + _MOST // 2
+    # With the grades as column numbers, SciPy sorts each node's neighbours on their own.
+    offsets = graph.offsets.astype(np.int32)
+    rows = csr_array((graph.targets.copy(), grades, offsets), (len(graph), _MOST))
     rows.sort_indices()
     return Walker(graph.offsets, rows.data, rows.indices)
 

@@ -19,7 +19,7 @@ def statements(
     measured: Mapping[str, Cocoe],
     kin: Mapping[str, Sequence[str]],
     members: Mapping[str, Sequence[str]],
-    measured_at: Mapping[str, datetime | None] = {},
+    measured_at: Mapping[str, datetime | None],
 ) -> Iterator[tuple[str, str]]:
     """Each measured dataset's slug and statements. `members` are those of each union."""
     classifier = Classifier(measured)
