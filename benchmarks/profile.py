@@ -85,19 +85,15 @@ def real(dumps, full):
         with open_document(DumpFile(dumps / name, name), Settings()) as text:
             file.write_bytes(text.read())
         if extension == "nt":
-            compare(f"{file.name}, against serdi", file, serdi(file, "ntriples"), 2)
+            compare(f"{file.name}, against serdi", file, serdi(file, "ntriples"), 2, runs=3)
         else:
             peer = [sys.executable, "-c", DRAIN, file]
-            compare(f"{file.name}, against draining parse()", file, peer, 0.4)
+            compare(f"{file.name}, against draining parse()", file, peer, 0.4, runs=3)
         file.unlink()
 
 
 def huge(dumps, full):
-    file = WORK / "huge.nt.gz"
-    if not file.exists():
-        with building(file) as partial, igzip.open(partial, "wb", compresslevel=1) as output:
-            output.writelines(blocks(dumps, HUGE))
-    void = WORK / "huge-void.ttl"
+    file, void = compressed(dumps), WORK / "huge-void.ttl"
     with void.open("wb") as output:
         cost = measure([LODKIN, "profile", file], stdout=output)
     triples = max(map(int, re.findall(r"void:triples (\d+)", void.read_text())))
@@ -109,8 +105,10 @@ def serdi(file, syntax):
     return [shutil.which("serdi") or "serdi", "-b", "-i", syntax, "-o", syntax, file]
 
 
-def compare(what, file, peer, target):
-    theirs, ours = measure(peer), measure([LODKIN, "profile", file])
+def compare(what, file, peer, target, runs=1):
+    """The two take turns, and the best run of each counts."""
+    turns = [(measure(peer), measure([LODKIN, "profile", file])) for _ in range(runs)]
+    theirs, ours = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns, strict=True))
     detail = (
         f"{ours.seconds:.2f} s ({ours.cpu_seconds:.2f} s of CPU, {ours.peak_megabytes:.0f} MB)"
         f" against {theirs.seconds:.2f} s ({theirs.cpu_seconds:.2f} s of CPU)"
@@ -132,6 +130,14 @@ def large(dumps, extension):
                 ox.serialize(
                     triples, output, ox.RdfFormat.from_extension(extension), prefixes=PREFIXES
                 )
+    return file
+
+
+def compressed(dumps):
+    file = WORK / "huge.nt.gz"
+    if not file.exists():
+        with building(file) as partial, igzip.open(partial, "wb", compresslevel=1) as output:
+            output.writelines(blocks(dumps, HUGE))
     return file
 
 

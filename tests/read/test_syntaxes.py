@@ -4,6 +4,7 @@ import codecs
 import gzip
 import json
 import socket
+from dataclasses import replace
 
 import pyoxigraph as ox
 import pytest
@@ -224,6 +225,11 @@ def test_triple_terms_are_objects(read):
     text = "<x:a> <x:p> <<( <x:b> <x:q> %s )>> <x:g> .\n"
     profile = read.profile(text % '")>>"' + text % '"b"' + text % '"\\u0062"')
     assert (profile.triples.value, profile.distinct_objects.value) == (2, 2)
+
+
+def test_relative_iris_resolve_against_the_base(read):
+    file = replace(read.file('<> <x:p> "a" .'), base_iri=EX + "data")
+    assert [quad.subject.value for quad in read_quads(file, ReadSettings())] == [EX + "data"]
 
 
 def test_relative_iris_never_show_a_local_path(read):

@@ -28,11 +28,12 @@ class Syntax(Enum):
 TRIAL_BYTES = 1 << 13
 _SNIFFED_LINES = 200
 
-_NODE = rb"(?:<[^>]*+>|_:[^\s<.]++(?:\.[\w-]++)*+)"
-_LITERAL = rb'"(?:[^"\\]++|\\.)*+"(?:@[\w-]++|\^\^<[^>]*+>)?'
+_IRI = rb"<[\w+.-]++:[^>]*+>"
+_NODE = rb"(?:%s|_:[^\s<.]++(?:\.[\w-]++)*+)" % _IRI
+_LITERAL = rb'"(?:[^"\\]++|\\.)*+"(?:@[\w-]++|\^\^%s)?' % _IRI
 _QUAD = re.compile(
-    rb"%s\s*+<[^>]*+>\s*+(?:%s|%s|<<\(.*\)>>)\s*+%s?\s*+\.\s*+(?:#|$)"
-    % (_NODE, _NODE, _LITERAL, _NODE)
+    rb"%s\s*+%s\s*+(?:%s|%s|<<\(.*\)>>)\s*+%s?\s*+\.\s*+(?:#|$)"
+    % (_NODE, _IRI, _NODE, _LITERAL, _NODE)
 )
 _STATEMENT = re.compile(rb"[^\s#][^\r\n]*|#[^\r\n]*")
 _DIRECTIVE = re.compile(rb"\s*(?:@(?:prefix|base|version)\b|(?i:prefix\s+\S*:\s*<|base\s*<))")
