@@ -15,10 +15,11 @@ from lodkin.web.pages.node import Node
 WIDTH, HEIGHT = 600, 540
 
 #: Positions keep the margin free; dots that are pushed apart may come as near as the edge.
-_MARGIN, _EDGE = 50, 16
+_MARGIN, _EDGE = 56, 16
 _MAX_LINKS = 250
 #: With no more datasets than this, there is room for their titles.
 _MAX_TITLED = 40
+_TITLED_GAP = 50
 #: How many of the best matches of a search join a sampled map.
 _ADDED_MATCHES = 100
 
@@ -56,11 +57,14 @@ def atlas() -> Atlas:
     drawn = _sample(app_settings().max_map_datasets).tolist()
     datasets = {position: lookups.dataset_at(position) for position in drawn}
     colours = regions.regions(_points()[drawn])
-    spots = regions.nudged(_points()[drawn], 2 * _smallest_radius() + 1)
+    is_titled = len(drawn) <= _MAX_TITLED
+    spots = regions.nudged(
+        _points()[drawn], _TITLED_GAP if is_titled else 2 * _smallest_radius() + 1
+    )
     spots = spots.clip(_EDGE, (WIDTH - _EDGE, HEIGHT - _EDGE))
     dots = dict(zip(drawn, map(_dot, drawn, spots, colours), strict=True))
     marks = [Box(dot.x, dot.y, dot.radius, dot.radius) for dot in dots.values()]
-    sheet, titled = Sheet(WIDTH, HEIGHT, marks), dots.values() if len(dots) <= _MAX_TITLED else ()
+    sheet, titled = Sheet(WIDTH, HEIGHT, marks), dots.values() if is_titled else ()
     titles = [
         sheet.write(shorten(dot.title, 24, placeholder="…"), 12, dot.x, dot.y, [dot.radius + 3])
         for dot in titled
