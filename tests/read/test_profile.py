@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lodkin.namespaces import OWL, RDF, RDFS, SKOS, VOID, XSD
-from lodkin.read import spool, tally
+from lodkin.read import kept, spool, tally
 from lodkin.read.dump import DumpFile, Keep, read_dump, read_triples
 from lodkin.settings.read import ReadSettings
 from lodkin.values.profile import Basis, Figure
@@ -223,6 +223,19 @@ def test_keeping_has_a_limit_and_a_trigger(read):
     assert (len(cut.kept), cut.kept_all, cut.outside) == (2, False, 3)
     untriggered = read(lines(3), keep=Keep((EX,), trigger=(VOID,)))
     assert (untriggered.kept, untriggered.outside) == (None, 3)
+
+
+@pytest.mark.parametrize("limit", [150, 5000])
+def test_of_a_large_dump_only_its_description_is_kept(read, batch_per_file, monkeypatch, limit):
+    monkeypatch.setattr(kept, "_MANY_TRIPLES", 100)
+    parts = {
+        "first": PREFIXES + ':d :title "Early" . :page :topic :d .',
+        **{str(part): lines(100, 100 * part) for part in range(9)},
+        "last": PREFIXES + f':d a <{VOID}Dataset>; :by [ :name "Late" ] .',
+    }
+    reading = read(parts, keep=Keep((EX, VOID), limit, trigger=(VOID,)))
+    assert (len(reading.kept), reading.kept_all, reading.outside) == (5, True, 900)
+    assert {"Early", "Late"} < set(reading.kept["object"])
 
 
 #: What line-by-line reading gives for the files in which a parser stops.

@@ -119,12 +119,12 @@ def _analyse(
             problems=tuple(fault.problem for fault in account.faults),
             problem_count=account.fault_count,
         )
-        kept = keeping.frame() if keeping else None
+        kept, kept_all = keeping.result() if keeping else (None, True)
         return Reading(
             profile,
             sketching.sketch(profile, labels.batches()) if sketching else None,
             kept,
-            kept_all=kept is None or (keeping is not None and keeping.is_complete),
+            kept_all,
             outside=int(counting.by_shape.sum()) - (0 if kept is None else len(kept)),
         )
 
