@@ -3,6 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from lodkin.api.modelling import input_digest
 from lodkin.errors import LodkinError
@@ -95,6 +96,14 @@ def test_another_part_of_a_dump_comes_before_a_look_alike(tmp_path):
     parts = {"other-part": dump("ours", "film title year"), "alike": dump("theirs", "film title")}
     index = index_of(tmp_path, CATALOGUE | parts, embeddings=False)
     assert first(index, dump("ours", "film title")) == "other-part"
+
+
+def test_a_space_that_all_datasets_lie_in_makes_no_kin(tmp_path):
+    def on_one_host(dataset):
+        return Dataset(observed=replace(dataset.profile, uri_spaces=("http://example.org/",)))
+
+    datasets = {slug: on_one_host(dataset) for slug, dataset in CATALOGUE.items()}
+    assert index_of(tmp_path, datasets, embeddings=False).scores(on_one_host(KNITTING)).max() < 0.1
 
 
 def test_reasons_name_what_is_shared(index):

@@ -1,6 +1,5 @@
 """Asking a snapshot for similar datasets, link targets and keyword matches."""
 
-import difflib
 import operator
 from collections.abc import Iterator
 from functools import cached_property
@@ -14,8 +13,9 @@ from lodkin.api.model import Model
 from lodkin.errors import LodkinError, UsageError
 from lodkin.ranking.edges import edges_of
 from lodkin.ranking.fused import as_scores
+from lodkin.ranking.names import Names, spelled_like
 from lodkin.ranking.samples import Sampled
-from lodkin.ranking.spaces import normalised, spaces_of
+from lodkin.ranking.spaces import spaces_of
 from lodkin.ranking.targets import VOTERS, LinkQuery
 from lodkin.ranking.vectors import best
 from lodkin.settings import Settings
@@ -64,12 +64,12 @@ class Index:
 
     def find(self, name: str) -> str | None:
         """The slug of the dataset with this name."""
-        position = self._find(name)
+        position = self._names.position(name)
         return None if position is None else self.slugs[position]
 
     def position(self, name: str) -> int:
         """Raises `LodkinError`, with suggestions, if no dataset has this name."""
-        if (position := self._find(name)) is None:
+        if (position := self._names.position(name)) is None:
             raise LodkinError(f"{name}: no such dataset in the index.{self.hint(name)}")
         return position
 
@@ -77,12 +77,7 @@ class Index:
         """The slugs of datasets that a mistyped name may mean."""
         last = name.rstrip("/#").rpartition("/")[2].lower()[:100]
         found = [slug for slug, _ in self.search(last, _SUGGESTIONS)]
-        # A slip spares one end of a name, and comparing with all would be slow.
-        alike = [
-            slug for slug in self.slugs if slug.startswith(last[:2]) or slug.endswith(last[-2:])
-        ]
-        close = difflib.get_close_matches(last, alike, _SUGGESTIONS, 0.75)
-        return list(dict.fromkeys(close + found))[:_SUGGESTIONS]
+        return list(dict.fromkeys(spelled_like(last, self.slugs) + found))[:_SUGGESTIONS]
 
     def hint(self, name: str) -> str:
         """`suggest` as a sentence to put after a message."""
@@ -99,19 +94,19 @@ class Index:
         The list is empty if the method finds nothing in the query to go by.
         """
         query = self._resolved(query)
-        positions, scores = self.nearest(query, limit, method)
-        return self.model.as_kin(positions, scores, self.model.vector(query) if reasons else None)
+        vector = self.model.vector(query) if reasons else None
+        if vector and method == "fused":
+            products = self.model.fused.vectors.dot(vector)
+        else:
+            products = self.model.products(query, method)
+        return self.model.as_kin(*_ranked(products, query, limit), vector)
 
     def nearest(
         self, query: Query, limit: int, method: str = "fused"
     ) -> tuple[np.ndarray, np.ndarray]:
         """`similar` as two arrays: positions and scores."""
         query = self._resolved(query)
-        products = self.model.products(query, method)
-        positions = best(products, _checked(limit) + 1 if products.any() else 0)
-        if isinstance(query, int):
-            positions = positions[positions != query]
-        return positions[:limit], as_scores(products[positions[:limit]])
+        return _ranked(self.model.products(query, method), query, limit)
 
     def scores(self, query: Query, method: str = "fused") -> np.ndarray:
         """The score of every dataset, by position."""
@@ -119,7 +114,7 @@ class Index:
 
     def score(self, first: str, second: str) -> float | None:
         """The default score of two datasets, as it is published; `None` if either is unknown."""
-        one, other = self._find(first), self._find(second)
+        one, other = self._names.position(first), self._names.position(second)
         if one is None or other is None:
             return None
         vectors = self.model.fused.vectors
@@ -130,7 +125,7 @@ class Index:
         """The links that a dataset has, most first, and the best targets for more."""
         asked = self._link_query(self._resolved(query), _checked(limit))
         existing = [
-            Link(*self._names_of(edge.target), edge.predicate, edge.triples)
+            Link(*self._described(edge.target), edge.predicate, edge.triples)
             for edge in sorted(asked.edges, key=lambda edge: -(edge.triples or 0))
             if edge.target != asked.own
         ]
@@ -182,25 +177,6 @@ class Index:
 
         return to_gensim(self.topics)
 
-    def _find(self, name: str) -> int | None:
-        positions = self.model.positions
-        if name in positions:
-            return positions[name]
-        name = name.strip().removeprefix("<").removesuffix(">")
-        if name.startswith(stem := f"{self.base_url}dataset/"):
-            # A slug has no dot, so this also takes the address of a dataset's page.
-            return positions.get(name[len(stem) :].partition(".")[0])
-        return positions.get(name, self._loose_positions.get(_loosely(name)))
-
-    @cached_property
-    def _loose_positions(self) -> dict[str, int | None]:
-        """By IRI, whatever its scheme and last sign; `None` where that leaves a doubt."""
-        loose: dict[str, int | None] = {}
-        for name, position in self.model.positions.items():
-            if loose.setdefault(key := _loosely(name), position) != position:
-                loose[key] = None
-        return loose
-
     def _resolved(self, query: Query) -> int | Dataset:
         if isinstance(query, Dataset):
             return query
@@ -222,8 +198,12 @@ class Index:
         overlap = model.overlap(Sampled.of(query.sketch), own)
         return LinkQuery(own, vector, kin, edges, spaces_of(query), overlap)
 
-    def _names_of(self, target: int | str) -> tuple[str | None, str, str]:
+    def _described(self, target: int | str) -> tuple[str | None, str, str]:
         return self.model.names_of(target) if isinstance(target, int) else (None, target, target)
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self.model.positions, f"{self.base_url}dataset/")
 
     @cached_property
     def _search(self) -> "SearchIndex":
@@ -232,8 +212,13 @@ class Index:
         return SearchIndex.from_arrays(self.model.arrays, len(self.slugs))
 
 
-def _loosely(name: str) -> str:
-    return normalised(name).rstrip("/#")
+def _ranked(
+    products: np.ndarray, query: int | Dataset, limit: int
+) -> tuple[np.ndarray, np.ndarray]:
+    positions = best(products, _checked(limit) + 1 if products.any() else 0)
+    if isinstance(query, int):
+        positions = positions[positions != query]
+    return positions[:limit], as_scores(products[positions[:limit]])
 
 
 def _checked(limit: int) -> int:

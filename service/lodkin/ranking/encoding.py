@@ -111,7 +111,7 @@ def _particulars(lexicons: Lexicons, traits: Traits, words: Row, shares: Row) ->
         words,
         lexicons.terms.row(dict.fromkeys(traits.terms, 1)),
         lexicons.namespaces.row(dict.fromkeys(traits.namespaces, 1)),
-        lexicons.spaces.row(dict.fromkeys(traits.spaces, 1)),
+        _spaces(lexicons.spaces, traits),
         (shares[0][order], shares[1][order] / (np.linalg.norm(shares[1]) or 1)),
     )
     present = [bool(traits.words), bool(traits.terms), bool(traits.namespaces), len(order) > 0]
@@ -120,6 +120,12 @@ def _particulars(lexicons: Lexicons, traits: Traits, words: Row, shares: Row) ->
     columns = [block[0] + start for block, start in zip(blocks, lexicons.starts, strict=True)]
     weights = [block[1] * scale for block, scale in zip(blocks, scales, strict=True)]
     return np.concatenate(columns).astype(np.int32), on_grid(np.concatenate(weights))
+
+
+def _spaces(lexicon: Lexicon, traits: Traits) -> Row:
+    """A space that many datasets lie in is a host's and not one dataset's, and counts less."""
+    columns, weights = lexicon.row(dict.fromkeys(traits.spaces, 1))
+    return columns, weights * np.sqrt(lexicon.rarities[columns] / (lexicon.rarities[-1] or 1))
 
 
 def _pulls(products: np.ndarray, copies: np.ndarray) -> np.ndarray:

@@ -9,8 +9,7 @@ import sqlite3
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from itertools import product
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
@@ -125,21 +124,27 @@ def _from_folder(folder: Path) -> tuple[Path, Path] | None:
 
 
 def _from_hub(model: str, download: bool) -> tuple[Path, Path] | None:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub.errors import EntryNotFoundError
 
-    def fetch(name: str, offline: bool) -> Path:
-        return Path(str(hf_hub_download(model, name, local_files_only=offline)))
+    def fetch(*, offline: bool) -> tuple[Path, Path] | None:
+        for weights in _WEIGHTS:
+            with suppress(EntryNotFoundError):
+                files = [
+                    hf_hub_download(model, name, local_files_only=offline)
+                    for name in (_TOKENIZER, weights)
+                ]
+                return Path(str(files[0])), Path(str(files[1]))
+        return None
 
-    for offline, weights in product((True, False) if download else (True,), _WEIGHTS):
-        try:
-            return fetch(_TOKENIZER, offline), fetch(weights, offline)
-        except RemoteEntryNotFoundError:
-            continue
-        except Exception:  # The hub's client lets the errors of its transports through.
-            if not offline:
-                break
-    return None
+    try:
+        if (files := fetch(offline=True)) or not download:
+            return files
+        # Fails at once on a machine with no network, where a download would retry for long.
+        get_hf_file_metadata(hf_hub_url(model, _TOKENIZER))
+        return fetch(offline=False)
+    except Exception:  # The hub's client lets the errors of its transports through.
+        return None
 
 
 if __name__ == "__main__":

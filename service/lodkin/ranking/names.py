@@ -1,0 +1,47 @@
+"""Finding a dataset by a name, as people type or paste it."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from lodkin.ranking.spaces import normalised
+
+
+class Names:
+    def __init__(self, positions: Mapping[str, int], our_space: str) -> None:
+        """`positions` has slugs and IRIs. Our URI for a dataset is `our_space` and its slug."""
+        self._positions, self._our_space = positions, our_space
+
+    def position(self, name: str) -> int | None:
+        if name not in self._positions:
+            name = name.strip().removeprefix("<").removesuffix(">")
+        if name in self._positions:
+            return self._positions[name]
+        if name.startswith(self._our_space):
+            # A slug has no dot, so this also takes the address of a dataset's page.
+            return self._positions.get(name.removeprefix(self._our_space).partition(".")[0])
+        return self._loose_positions.get(_loosely(name))
+
+    @cached_property
+    def _loose_positions(self) -> dict[str, int | None]:
+        """By IRI, whatever its scheme and last sign; `None` where that leaves a doubt."""
+        loose: dict[str, int | None] = {}
+        for name, position in self._positions.items():
+            if loose.setdefault(key := _loosely(name), position) != position:
+                loose[key] = None
+        return loose
+
+
+def spelled_like(typed: str, slugs: Iterable[str]) -> list[str]:
+    """The few slugs that `typed` may be a slip for, likeliest first.
+
+    >>> spelled_like("flims", ["ferries", "films", "slums"])
+    ['films']
+    """
+    # A slip spares one end of a name, and comparing with all would be slow.
+    alike = [slug for slug in slugs if slug.startswith(typed[:2]) or slug.endswith(typed[-2:])]
+    return difflib.get_close_matches(typed, alike, cutoff=0.75)
+
+
+def _loosely(name: str) -> str:
+    return normalised(name).rstrip("/#")
