@@ -39,7 +39,7 @@ def crawl(
     """
     from lodkin.crawl.crawler import crawl_into
 
-    settings = _with_path(settings)
+    settings = settings or Settings()
     if settings.base_url:
         checked_base_url(settings.base_url)  # Before hours of crawling, not after.
     locations = list(dict.fromkeys(map(location_of, _listed(sources))))
@@ -52,7 +52,7 @@ def crawl(
 
 def status(settings: Settings | None = None) -> Status:
     """What was crawled and what failed. It can be asked while a crawl is running."""
-    store = _with_path(settings).store
+    store = (settings or Settings()).store
     with open_records(store) as records:
         visits = [(source, records.visit(source.target)) for source in records.sources()]
         since = records.note(UNFINISHED)
@@ -88,7 +88,7 @@ def remove(
     from lodkin.crawl.net.policy import Policy
     from lodkin.crawl.revision import Revision
 
-    settings = _with_path(settings)
+    settings = settings or Settings()
     with open_records(settings.store) as records, locked(settings.store):
         sources = {public_url(source.location): source.location for source in records.sources()}
         slugs = []
@@ -111,11 +111,6 @@ def remove(
             slugs += [dataset.slug for dataset in report.gone]
             _published(records, settings, progress)
     return slugs
-
-
-def _with_path(settings: Settings | None) -> Settings:
-    settings = settings or Settings()
-    return dataclasses.replace(settings, store=Path(settings.store))
 
 
 def _listed(names: Names) -> Iterable[str | Path]:
