@@ -1,5 +1,7 @@
 """The measures order graphs as the paper's section 3.5 says that they should."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy.stats import spearmanr
@@ -31,7 +33,7 @@ def constructed(request):
 @pytest.mark.parametrize(
     ("headline", "order"),
     [
-        ("complexity", "table < bipartite rewired < communities"),
+        ("complexity", "table < bipartite < rewired < communities"),
         ("coherence", "bipartite rewired < communities table"),
         ("start-end-coherence", "bipartite rewired < communities table"),
         ("cumulative-coherence", "bipartite rewired < communities table"),
@@ -64,6 +66,24 @@ def test_size_does_not_decide_the_class():
     results = {name: measured(triples, heuristics=("H1", "H2")) for name, triples in shapes.items()}
     classes = Classifier(results).among_all()
     assert [each.symbols[0] for each in classes.values()] == list("↓↓↑↑")
+
+
+@pytest.mark.parametrize("side", [4, 7, 15])
+def test_a_data_cube_of_any_size_is_less_complex_than_a_bipartite_graph(side):
+    cube = [
+        (f"cell{cell}", predicate, value)
+        for cell in product(range(side), repeat=3)
+        for predicate, value in [
+            ("type", "Observation"),
+            ("amount", f'"{cell}"'),
+            *((f"dimension{axis}", f"code{axis}/{code}") for axis, code in enumerate(cell)),
+        ]
+    ]
+    flat, linked = (
+        measured(triples, heuristics=("H1",)).headlines["complexity"].value
+        for triples in (cube, graphs.bipartite())
+    )
+    assert flat < 0.8 * linked
 
 
 def test_diseasome_is_as_in_table_1_and_more_complex_than_the_cubes(shared_data):

@@ -52,8 +52,8 @@ def test_it_fits_the_shapes(published):
     [
         ("lk:fromSample false;", ""),
         ("lk:walks 100;", ""),
-        ("lk:standardError ", "lk:standardError -"),
-        ("lk:Coherence; dqv:value ", "lk:Coherence; dqv:value -"),
+        ("lk:standardError ", "lk:standardError -1e0; rdf:value "),
+        ("lk:Coherence; dqv:value ", "lk:Coherence; dqv:value -1e0; rdf:value "),
         ("lk:EnvelopeSize", "lk:Unknown"),
         ("lk:comparedWithin lk:WholeCatalogue;", ""),
         ('skos:notation "', 'skos:notation "x'),

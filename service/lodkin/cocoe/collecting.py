@@ -66,7 +66,8 @@ class Collector:
 def _queue_places(table: Keys) -> Keys:
     """Half of a hash of the subject, then half of one of the whole triple."""
     half = np.uint64(32)
-    return mix(table[0]) >> half << half | mix(*table) >> half
+    places: Keys = mix(table[0]) >> half << half | mix(*table) >> half
+    return places
 
 
 def merge(members: Sequence[Triples], same_as: int, settings: CocoeSettings) -> Triples:

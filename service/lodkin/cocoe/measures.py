@@ -56,15 +56,15 @@ class Meter:
 def complexities(sizes: Reals, blocks: Reals, clustering: Reals) -> Reals:
     """The measures A to D of each envelope as one figure from 0 to 1, which size does not drive.
 
-    With x = log B / log (A − 1), the balance 4x(1 − x) is 0 for a tree (x = 1) and for a single
-    component (x = 0), such as a table's rows around their hubs. It is 1 where components are
-    both many and large. The figure is the mean of that balance and √D.
+    x = log B / log (A − 1) is 1 for a tree, and near 0 for a table, whose hubs tie the rows into
+    one component. x³(1 − x), scaled to peak at 1, is high between the two, where components are
+    many and yet large. It counts for a third, and √D for the rest.
 
-    >>> complexities(np.array([101.0] * 3), np.array([100.0, 1, 10]), np.array([0, 0, 0.25]))
-    array([0.  , 0.  , 0.75])
+    >>> complexities(np.array([17.0] * 3), np.array([16.0, 1, 8]), np.array([0, 0, 1.0]))
+    array([0., 0., 1.])
     """
-    split = np.log(np.maximum(blocks, 1)) / np.log(np.maximum(sizes - 1, 2))
-    figures: Reals = (4 * split * (1 - split) + np.sqrt(clustering)) / 2
+    x = np.log(np.maximum(blocks, 1)) / np.log(np.maximum(sizes - 1, 2))
+    figures: Reals = (256 / 27 * x**3 * (1 - x) + 2 * np.sqrt(clustering)) / 3
     return figures
 
 
