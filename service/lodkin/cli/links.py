@@ -9,6 +9,7 @@ import msgspec
 from lodkin import api
 from lodkin.cli.options import with_settings
 from lodkin.cli.output import print_table, print_tsv, progress_bars, spreadsheet_text
+from lodkin.cli.similar import format_option, limit_option, print_json
 from lodkin.namespaces import PREFIXES, SKOS
 from lodkin.settings import Settings
 from lodkin.settings.common import StoreSettings
@@ -24,14 +25,8 @@ _EXISTING_ROWS = 15
 
 @click.command()
 @click.argument("name", metavar="QUERY")
-@click.option("--limit", type=click.IntRange(min=1), default=10, show_default=True, metavar="N")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["table", "tsv", "json", "turtle"]),
-    default="table",
-    show_default=True,
-)
+@limit_option
+@format_option
 @click.option("--pairs", is_flag=True, help="List the resources that have a namesake in a target.")
 @click.option(
     "--target", "targets", metavar="NAME", multiple=True, help="List the pairs with this dataset."
@@ -75,7 +70,7 @@ def command(
 
         click.echo(advice_turtle(index, query, advice), nl=False)
     elif form == "json":
-        _print_json({"query": name, "existing": advice.existing, "targets": advice.targets})
+        print_json({"query": name, "existing": advice.existing, "targets": advice.targets})
     elif form == "tsv":
         _print_targets(name, advice.targets)
     else:
@@ -146,14 +141,10 @@ def _print_pairs(index: "Index", pairs: Sequence[Pair], form: str, predicate: st
 
         click.echo(pairs_turtle(index, pairs, predicate), nl=False)
     elif form == "json":
-        _print_json(pairs)
+        print_json(pairs)
     else:
         rows = ([spreadsheet_text(str(cell)) for cell in msgspec.structs.astuple(p)] for p in pairs)
         (print_tsv if form == "tsv" else print_table)(Pair.__struct_fields__, rows)
-
-
-def _print_json(value: object) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(value)))
 
 
 def _short(iri: str | None) -> str:

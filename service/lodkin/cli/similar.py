@@ -28,18 +28,28 @@ logger = logging.getLogger(__name__)
 #: Queries, each with what it is called in the output.
 Asked = Sequence[tuple[str, int | Dataset]]
 
-
-@click.command()
-@click.argument("names", metavar="QUERY...", nargs=-1, required=True)
-@click.option("--limit", type=click.IntRange(min=1), default=10, show_default=True, metavar="N")
-@click.option("--method", type=click.Choice(METHODS), default=METHODS[0], show_default=True)
-@click.option(
+limit_option = click.option(
+    "--limit",
+    type=click.IntRange(min=1),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="How many to list.",
+)
+format_option = click.option(
     "--format",
     "form",
     type=click.Choice(["table", "tsv", "json", "turtle"]),
     default="table",
     show_default=True,
 )
+
+
+@click.command()
+@click.argument("names", metavar="QUERY...", nargs=-1, required=True)
+@limit_option
+@click.option("--method", type=click.Choice(METHODS), default=METHODS[0], show_default=True)
+@format_option
 @with_settings(StoreSettings, ReadSettings, NetSettings)
 def command(names: Sequence[str], limit: int, method: str, form: str, settings: Settings) -> None:
     """List the datasets most like each QUERY, and say why.
@@ -61,6 +71,10 @@ def command(names: Sequence[str], limit: int, method: str, form: str, settings: 
             asked += [(name if len(found) == 1 else _name_of(one, name), one) for one in found]
     printer = {"table": _tables, "tsv": _tsv, "json": _json, "turtle": _turtle}[form]
     printer(index, asked, limit, method)
+
+
+def print_json(value: object) -> None:
+    click.echo(msgspec.json.format(msgspec.json.encode(value)))
 
 
 def _name_of(query: int | Dataset, source: str) -> str:
@@ -140,7 +154,7 @@ def _json(index: "Index", asked: Asked, limit: int, method: str) -> None:
 
     answers = zip(asked, _answers(index, asked, limit, method), strict=True)
     results = [result(name, each) for (name, _), kin in answers for each in kin]
-    click.echo(msgspec.json.format(msgspec.json.encode(results)))
+    print_json(results)
 
 
 def _turtle(index: "Index", asked: Asked, limit: int, method: str) -> None:

@@ -32,6 +32,7 @@ _VOTED, _SIMILAR, _LINKS_BACK, _SHARED = 0.9, 0.3, 0.2, 0.9
 #: A dataset hardly links to a target if it has less than this share of its kin's links there.
 _HARDLY = 0.1
 _NAMED_VOTERS = 3
+_MIN_SCORE = 0.005
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,9 @@ class Adviser:
 
         existing = graph.by_node(query.edges)
         at_home = UriSpaces((space, True) for space in query.spaces)
-        for at in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)].tolist():
+        for at in np.argsort(-scores, kind="stable")[
+            : np.count_nonzero(scores >= _MIN_SCORE)
+        ].tolist():
             node = int(nodes[at])
             is_dataset = node < graph.datasets
             if is_dataset and (node == query.own or not self._linkable[node]):
