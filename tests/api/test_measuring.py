@@ -130,6 +130,7 @@ def test_an_indexed_dataset_is_read_again_only_if_its_result_will_not_do(tmp_pat
     api.crawl([groups, table], settings)
     reseeded = Settings(store=settings.store, seed=1, **GRID)
     assert only("groups", reseeded) == only(groups, reseeded)
+    assert only("groups", Settings(store=settings.store, cocoe_max_triples=50, **GRID)).sampled
     by_name, by_file = (
         api.cocoe(sources, settings, merged=True).results["(merged)"]
         for sources in (["groups", "table"], [groups, table])

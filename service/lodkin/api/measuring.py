@@ -25,6 +25,7 @@ from lodkin.read.keys import iri_keys
 from lodkin.settings import Settings
 from lodkin.store.records import open_records
 from lodkin.values.base import Progress, no_progress
+from lodkin.values.cocoe import Cocoe
 from lodkin.values.keys import KIND_MASK, Keys, Kind
 from lodkin.values.record import Record
 
@@ -96,8 +97,7 @@ class _Job:
             return self.measure(name, triples, title or name, iri), triples
         description, stored = record.dataset.description, record.dataset.cocoe
         title = description.title or record.slug
-        will_do = not (need_triples or self.extensions)
-        if stored and will_do and stored.method == self.settings.cocoe_method:
+        if stored and not need_triples and self._will_do(stored, record):
             return Measured(stored, record.observed_at, title, description.iri), None
         triples = self._read_again(record)
         return self.measure(name, triples, title, description.iri), triples
@@ -112,6 +112,13 @@ class _Job:
 
     def merge(self, graphs: list[Triples]) -> Triples:
         return merge(graphs, int(iri_keys([OWL + "sameAs"])[0]), self.settings)
+
+    def _will_do(self, stored: Cocoe, record: Record) -> bool:
+        limit = self.settings.cocoe_max_triples
+        is_same_sample = record.observed_with.get("cocoe_max_triples") == str(limit)
+        is_whole = not stored.sampled and stored.statistics.triples <= limit
+        is_same_method = not self.extensions and stored.method == self.settings.cocoe_method
+        return is_same_method and (is_whole or is_same_sample)
 
     def _read_again(self, record: Record) -> Triples:
         from lodkin.crawl.indexed import indexed_triples
@@ -158,7 +165,7 @@ def _read(
     if isinstance(source, str | Path):
         dataset, triples = examine_triples(source, settings, progress=progress)
         for problem in dataset.profile.problems[:1]:
-            logger.warning("%s: %s; the rest is measured", problem.where, problem.message)
+            logger.warning("%s: %s; what could be read is measured", problem.where, problem.message)
         title = dataset.description.title or name_of(location_of(source))
         return triples, title, dataset.description.iri
     collector = Collector(settings)
