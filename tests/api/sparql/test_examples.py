@@ -51,9 +51,7 @@ ANSWERS = {
     ),
     "topics": lambda r: descends(column(r, "prevalence")) and "drug" in " ".join(column(r, "name")),
     "similar-by-topic": lambda r: column(r, "title")[0] in {"County grants", "Council payments"},
-    "similar-by-suitability": lambda r: (
-        "Bus stops" in column(r, "title")[:3] and descends(column(r, "score"))
-    ),
+    "similar-by-suitability": lambda r: descends(column(r, "score")),
     "cocoe-measures": lambda r: (
         column(r, "measure") == [LK + name for name in ("Coherence", "Complexity", "Entropy")]
     ),
@@ -73,6 +71,14 @@ ANSWERS = {
 def test_an_example_finds_what_was_planted(ask, name):
     result = ask(QUERIES[name])
     assert ANSWERS[name](result), list(result)
+
+
+def test_the_example_on_suitability_follows_the_classes(ask):
+    classes = ask(
+        "SELECT ?class { ?class lk:suits lk:LookUps ; lk:comparedWithin lk:WholeCatalogue }"
+    )
+    suited = {iri.partition("#")[0] for iri in column(classes, "class")}
+    assert set(column(ask(QUERIES["similar-by-suitability"]), "dataset")) == suited
 
 
 def test_examples_are_published_as_sibs_editor_looks_for_them(ask):
