@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import threading
+import time
 from contextlib import ExitStack
 
 import psutil
@@ -68,17 +69,18 @@ def test_dask_gives_the_same_results_though_a_worker_is_killed(desk, site, clust
     address, workers = cluster
     killed, turn, overlaps = [], threading.Lock(), []
 
+    def has_port(worker, port):
+        return port in [c.laddr.port for c in psutil.Process(worker.pid).net_connections()]
+
     def dump(handler):
         number = int(handler.path[1])
+        if number == 3 and not killed:
+            killed.extend(w for w in workers if has_port(w, handler.client_address[1]))
+            killed[0].kill()
+            return
         overlaps.append(turn.locked())
         with turn:
-            if number == 3 and not killed:
-                for worker in workers:
-                    ports = [c.laddr.port for c in psutil.Process(worker.pid).net_connections()]
-                    if handler.client_address[1] in ports:
-                        worker.kill()
-                        killed.append(worker)
-            threading.Event().wait(0.05)
+            time.sleep(0.05)
         reply(chain(number))(handler)
 
     site.routes |= {f"/{number}.nt": dump for number in range(1, 6)}
