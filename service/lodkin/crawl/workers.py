@@ -1,5 +1,6 @@
 """Worker processes for the reading and measuring, each of which can die without the others."""
 
+import gc
 import os
 import queue
 import signal
@@ -85,5 +86,6 @@ def _serve(parent: int) -> None:
             time.sleep(1)
         os._exit(1)
 
+    gc.set_threshold(100_000)  # A catalogue makes millions of objects, and no cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

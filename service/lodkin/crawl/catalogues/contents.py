@@ -56,14 +56,19 @@ def _described_subjects(triples: pl.DataFrame) -> int:
     predicate, subject, value = pl.col("predicate"), pl.col("subject"), pl.col("object")
     term = pl.when(predicate == RDF + "type").then(value).otherwise(predicate)
     marked = pl.any_horizontal(term.str.starts_with(space) for space in METADATA)
-    covered = triples.filter(marked & ~predicate.is_in(_ON_DATA))["subject"].unique()
-    about = triples.filter(predicate.is_in(_ABOUT) & value.is_in(covered.implode()))
-    covered = pl.concat([covered, about["subject"]])
-    steps = triples.filter(~pl.col("is_literal") & ~predicate.is_in(_INTO_DATA))
+    edges = triples.select(
+        subject.hash(),  # Numbers are several times faster to look up than IRIs.
+        value.hash(),
+        marked=marked & ~predicate.is_in(_ON_DATA),
+        about=predicate.is_in(_ABOUT),
+        step=~pl.col("is_literal") & ~predicate.is_in(_INTO_DATA),
+    )
+    covered = edges.filter("marked")["subject"].unique()
+    covered = pl.concat([covered, edges.filter("about", value.is_in(covered.implode()))["subject"]])
     for _ in range(3):
-        reached = steps.filter(subject.is_in(covered.implode()))["object"]
+        reached = edges.filter("step", subject.is_in(covered.implode()))["object"]
         covered = pl.concat([covered, reached]).unique()
-    return triples.filter(subject.is_in(covered.implode()))["subject"].n_unique()
+    return edges.filter(subject.is_in(covered.implode()))["subject"].n_unique()
 
 
 def _is_substantial(listing: Listing) -> bool:
