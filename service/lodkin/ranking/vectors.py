@@ -59,7 +59,8 @@ class Vectors:
     def dot(self, query: Vector) -> np.ndarray:
         """With every vector. A shorter dense part meets only the first dimensions."""
         sparse = self.postings.combine(query.columns, query.weights, len(self))
-        return np.asarray(self.dense[:, : len(query.dense)] @ query.dense + sparse)
+        # Row by row, on one thread: for so short a job, threads mostly wait for each other.
+        return np.asarray(np.vecdot(self.dense[:, : len(query.dense)], query.dense) + sparse)
 
     def dot_some(self, query: Vector, positions: np.ndarray) -> np.ndarray:
         shared = self.shared(query, positions)
