@@ -8,6 +8,7 @@ import pyoxigraph as ox
 from numpy.typing import NDArray
 
 from lodkin.publish import paths
+from lodkin.values.rows import Rows
 from lodkin.web.edition import edition
 from lodkin.web.pages.memory import per_snapshot
 from lodkin.web.pages.node import Node, node_at, term
@@ -68,9 +69,15 @@ def by_prominence() -> Positions:
     return np.concatenate([most_linked(), rest])
 
 
-def in_topic(number: int, at_least: float = 0) -> tuple[Positions, NDArray[np.float32]]:
+@per_snapshot
+def in_topic(number: int) -> tuple[Positions, NDArray[np.float32]]:
     """The datasets with a share of a topic, and those shares, heaviest first."""
-    shares = edition().index.topics.shares
-    entries = np.flatnonzero((shares.columns == number) & (shares.weights >= at_least))
-    entries = entries[np.argsort(-shares.weights[entries], kind="stable")]
-    return np.searchsorted(shares.offsets, entries, side="right") - 1, shares.weights[entries]
+    positions, weights = _shares_by_topic()[number]
+    order = np.argsort(-weights, kind="stable")
+    return positions[order], weights[order]
+
+
+@per_snapshot
+def _shares_by_topic() -> Rows:
+    topics = edition().index.topics
+    return topics.shares.transposed(len(topics.names))

@@ -97,7 +97,8 @@ def _matching(words: str) -> Positions:
 
 
 def _about(topic: int) -> Positions:
-    return lookups.in_topic(topic, TOPIC_SHARE)[0]
+    positions, weights = lookups.in_topic(topic)
+    return positions[weights >= TOPIC_SHARE]
 
 
 @per_snapshot
