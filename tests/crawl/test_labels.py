@@ -69,6 +69,15 @@ def test_a_forbidden_host_is_not_asked_and_not_held_against_it(site, labels, fol
     assert labels("/terms#P1", follow=follow, allow_host=(), named_by=own)
 
 
+def test_the_wait_for_a_failed_vocabulary_grows(site, labels, monkeypatch):
+    now, asked = time.time(), []
+    for day in (0, 0.9, 1.1, 4, 5.2):
+        monkeypatch.setattr(time, "time", lambda day=day: now + day * 86_400)
+        labels("/dead#P1")
+        asked.append(site.paths.count("/dead"))
+    assert asked == [1, 1, 2, 2, 3]
+
+
 def test_no_login_is_used(site, labels):
     assert labels("/terms#P1", credentials=(f"{site.origin}=ann:SECRET",))
     assert not any("Authorization" in request.headers for request in site.seen)

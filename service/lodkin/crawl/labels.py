@@ -84,6 +84,7 @@ class _Document(Value, frozen=True):
     #: Seconds since the epoch.
     fetched_at: float
     labels: dict[str, str]
+    attempts: int
 
 
 class _Library:
@@ -119,10 +120,13 @@ class _Library:
 
     def _document(self, url: str, policy: Policy) -> dict[str, str]:
         path = self._folder / f"{hashlib.sha256(url.encode()).hexdigest()[:32]}.json"
+        attempts = 0
         with suppress(FileNotFoundError, msgspec.DecodeError):
             cached = msgspec.json.decode(path.read_bytes(), type=_Document)
-            age = time.time() - cached.fetched_at
-            if cached.labels or age < self._settings.vocabulary_retry_days * _DAY:
+            attempts = cached.attempts
+            # The first failure may be a passing one, or our own network's.
+            days = min(4 ** (attempts - 1), self._settings.vocabulary_retry_days)
+            if cached.labels or time.time() - cached.fetched_at < days * _DAY:
                 return cached.labels
         if not (policy.permits(url) and self._seconds_left and self._fetches.acquire(False)):
             return {}
@@ -137,7 +141,7 @@ class _Library:
                 if failure.reason is Reason.DISALLOWED or not self._seconds_left:
                     return {}
                 labels = {}
-            draft.write_bytes(msgspec.json.encode(_Document(time.time(), labels)))
+            draft.write_bytes(msgspec.json.encode(_Document(time.time(), labels, attempts + 1)))
             draft.replace(path)
         return labels
 
@@ -165,7 +169,8 @@ class _Library:
 
 
 def _statements(quads: Iterable[ox.Quad]) -> Iterator[Statement]:
-    for quad in quads:
-        subject, value = quad.subject, quad.object
-        if isinstance(subject, ox.NamedNode) and isinstance(value, ox.Literal):
-            yield subject.value, quad.predicate.value, value.value, value.language
+    with suppress(SourceError):  # The labels before a fault are still good.
+        for quad in quads:
+            subject, value = quad.subject, quad.object
+            if isinstance(subject, ox.NamedNode) and isinstance(value, ox.Literal):
+                yield subject.value, quad.predicate.value, value.value, value.language

@@ -69,7 +69,7 @@ class LabelSettings(ClientSettings):
     max_vocabulary_bytes: Positive = setting(20_000_000, "The size of one vocabulary.")
     labels_timeout_seconds: Seconds = setting(120.0, "The time for fetching labels in one crawl.")
     vocabulary_retry_days: Pause = setting(
-        30.0, "The days before a vocabulary that could not be read is tried again."
+        30.0, "The longest wait, in days, before a vocabulary that failed is tried again."
     )
 
 

@@ -5,7 +5,7 @@ import random
 import time
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 
 from lodkin.crawl.endpoints.connection import is_endpoint
@@ -74,7 +74,7 @@ def test_no_mix_of_faults_gives_a_wrong_count(oxigraph, data, proxy, seed, share
     try:
         found = survey(proxy.url(), max_endpoint_requests=60, **({} if fits else SMALL))
     except SourceError:
-        return
+        reject()
     assert_honest(found.profile, data.profile)
 
 
@@ -107,7 +107,7 @@ def test_a_server_that_ignores_offset_is_not_paged_for_ever(oxigraph, data, prox
 
     proxy.routes["/"] = first_page
     assert figures(survey(proxy.url(), page_rows=300).profile) == figures(data.profile)
-    assert sum("OFFSET 600" in query_of(request) for request in proxy.seen) == 0
+    assert sum(query_of(seen).startswith("SELECT DISTINCT ?s") for seen in proxy.seen) == 2
 
 
 def test_blank_nodes_that_are_named_afresh_in_each_answer(tmp_path, proxy):
@@ -151,6 +151,14 @@ def test_quirks_of_protocol(oxigraph, data, proxy, quirk):
 def test_a_store_without_named_graphs_may_refuse_to_speak_of_them(oxigraph, data, proxy):
     proxy.routes["/"] = when("GRAPH", reply(status=400), forward(oxigraph))
     assert survey(proxy.url()).profile == data.profile
+
+
+def test_one_refusal_does_not_hide_the_named_graphs(tmp_path, proxy):
+    file = tmp_path / "both.nq"
+    file.write_text("<urn:s> <urn:p> <urn:a> .\n<urn:s> <urn:p> <urn:b> <urn:g> .\n")
+    with oxigraph_server(tmp_path / "store", file) as url:
+        proxy.routes["/"] = in_turn(forward(url), reply(status=500), forward(url))
+        assert survey(proxy.url()).profile.triples.value == 2
 
 
 def test_terms_that_are_not_valid_are_counted_and_never_sent_back(oxigraph, data, proxy):

@@ -19,6 +19,7 @@ from tests.crawl.endpoints.library import (
     survey,
 )
 from tests.crawl.endpoints.proxy import forward
+from tests.crawl.net.site import fails
 from tests.virtuoso import virtuoso_server
 
 ENDLESS = """SELECT (COUNT(*) AS ?count) WHERE {
@@ -59,17 +60,6 @@ def test_behind_a_proxy_that_hides_its_name_and_its_cap(halves, data, proxy, acc
     assert figures(survey(proxy.url(), **SMALL).profile) == figures(data.profile)
 
 
-@pytest.mark.parametrize("parameters", ["?timeout=1000", ""], ids=["anytime", "hard"])
-def test_a_count_that_times_out_is_not_taken_for_one(halves, monkeypatch, parameters):
-    settings = Settings()
-    with client_for(halves, settings) as client:
-        endpoint = locating.open_endpoint(client, halves + parameters, settings)
-        monkeypatch.setattr(endpoint_module, "query", lambda *_: ENDLESS)
-        count = endpoint.count("count_triples")
-    assert count is None or count.basis == "lower-bound"
-    assert [failure.reason for failure in endpoint.failures] == [Reason.TIMED_OUT]
-
-
 def test_requests_are_bounded(halves, data):
     settings = {"max_endpoint_requests": 12}
     profile = survey(halves, **settings).profile
@@ -87,3 +77,23 @@ def test_it_is_recognised_and_its_void_is_found(tmp_path):
     ):
         assert is_endpoint(client, url)
         assert len(fetch_void(client, url, Settings()).splitlines()) == 3
+
+
+def test_a_private_endpoint_takes_a_digest_login(halves, data):
+    url = halves.replace("/sparql", "/sparql-auth")
+    with fails(Reason.ACCESS_DENIED):
+        survey(url)
+    login = f"{url}=dba:dba"
+    assert survey(url, ["urn:a"], credentials=(login,)).profile == data.profiles["first"]
+
+
+# Last, because the server goes on working after it has answered.
+@pytest.mark.parametrize("parameters", ["?timeout=1000", ""], ids=["anytime", "hard"])
+def test_a_count_that_times_out_is_not_taken_for_one(halves, monkeypatch, parameters):
+    settings = Settings()
+    with client_for(halves, settings) as client:
+        endpoint = locating.open_endpoint(client, halves + parameters, settings)
+        monkeypatch.setattr(endpoint_module, "query", lambda *_: ENDLESS)
+        count = endpoint.count("count_triples")
+    assert count is None or count.basis == "lower-bound"
+    assert [failure.reason for failure in endpoint.failures] == [Reason.TIMED_OUT]

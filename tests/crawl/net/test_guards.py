@@ -85,7 +85,7 @@ def test_digest_authentication(site, get):
         return hashlib.md5(":".join(parts).encode()).hexdigest()
 
     def route(handler):
-        scheme, _, rest = handler.headers["Authorization"].partition(" ")
+        scheme, _, rest = handler.headers.get("Authorization", "").partition(" ")
         if scheme == "Digest":
             said = parse_keqv_list(parse_http_list(rest))
             secret, asked = md5("ann", "r", "SECRET"), md5("GET", handler.path)
@@ -98,6 +98,14 @@ def test_digest_authentication(site, get):
     assert get(site.url("/a?b=c"), credentials=(f"{site.origin}=ann:SECRET",)) == b"data"
     with fails(Reason.ACCESS_DENIED):
         get(site.url("/a"), credentials=(f"{site.origin}=ann:wrong",))
+
+
+def test_a_wrong_login_does_not_pass_for_what_anyone_may_see(site, get):
+    site.routes["/"] = lambda handler: reply(
+        status=401 if handler.headers["Authorization"] else 200
+    )(handler)
+    with fails(Reason.ACCESS_DENIED):
+        get(site.url(), credentials=(f"{site.origin}=ann:wrong",))
 
 
 def test_no_secret_reaches_a_message_or_a_log(site, get, caplog):

@@ -26,7 +26,7 @@ class _Tally:
 
     @property
     def exact(self) -> bool:
-        return self.complete and all(map(is_counted, self.counts.values()))
+        return self.complete and all(map(_is_counted, self.counts.values()))
 
     def partitions(self) -> tuple[Partition, ...]:
         ranked = sorted(self.counts.items(), key=lambda item: (-_value(item[1]), item[0]))
@@ -40,6 +40,8 @@ def census(endpoint: Endpoint, total: Figure | None, sampled: Profile) -> Profil
     with endpoint.spending(0.6):
         classes = _each_term(endpoint, "class", sampled.classes)
     triples = _total(endpoint, total, properties)
+    # A failure that was made up for is no problem.
+    problems = () if properties.exact and classes.exact else endpoint.problems
 
     def count(name: str, in_sample: Figure | None) -> Figure | None:
         return _best(endpoint.count(name), _as_sampled(in_sample))
@@ -69,10 +71,13 @@ def census(endpoint: Endpoint, total: Figure | None, sampled: Profile) -> Profil
             links=tuple(
                 replace(links, triples=_as_sampled(links.triples)) for links in sampled.links
             ),
+            is_linkset=sampled.is_linkset and len(sampled.properties) == len(properties.counts),
+            problems=problems,
+            problem_count=len(problems),
         )
 
 
-def is_counted(count: Figure | None) -> bool:
+def _is_counted(count: Figure | None) -> bool:
     return count is not None and count.basis is Basis.COUNTED
 
 
@@ -84,12 +89,12 @@ def _each_term(endpoint: Endpoint, sort: str, in_sample: tuple[Partition, ...]) 
         tally = _Tally(listed | tally.counts, listing.complete)
     tally = _with_sample(tally, in_sample)
     # The largest first, as the budget may not reach all.
-    doubtful = [one.term for one in tally.partitions() if not is_counted(one.count)]
+    doubtful = [one.term for one in tally.partitions() if not _is_counted(one.count)]
     failures = 0
     for node in named_nodes(doubtful):
         count = endpoint.count(f"count_{sort}", [node])
         tally.counts[node.value] = _best(count if _value(count) else None, tally.counts[node.value])
-        failures = 0 if is_counted(count) else failures + 1
+        failures = 0 if _is_counted(count) else failures + 1
         if failures == _FAILURES_IN_A_ROW:
             break
     return tally
@@ -125,7 +130,7 @@ def _with_sample(tally: _Tally, in_sample: Iterable[Partition]) -> _Tally:
 def _total(endpoint: Endpoint, total: Figure | None, properties: _Tally) -> Figure | None:
     """The number of triples. If it belies the properties' counts, none of them is trusted."""
     summed = Figure(sum(map(_value, properties.counts.values())), _basis(properties.exact))
-    if not (is_counted(total) and properties.exact and total != summed):
+    if not (_is_counted(total) and properties.exact and total != summed):
         return _best(total, summed)
     endpoint.fail(Reason.SERVER_ERROR, "the server's counts do not add up")
     properties.complete = False
@@ -136,7 +141,7 @@ def _total(endpoint: Endpoint, total: Figure | None, properties: _Tally) -> Figu
 
 def _best(*counts: Figure | None) -> Figure | None:
     """A count if there is one, or else the highest of what can only be too low."""
-    return max(counts, key=lambda count: (is_counted(count), _value(count)))
+    return max(counts, key=lambda count: (_is_counted(count), _value(count)))
 
 
 def _as_sampled(count: Figure | None) -> Figure | None:

@@ -123,8 +123,8 @@ def is_endpoint(client: Client, url: str) -> bool:
         Connection(client, url).greet()
     except StatusError:
         return False
-    except BudgetError as error:
-        if error.reason is Reason.TOO_LARGE:  # A dump, which is refused when it is fetched.
+    except SourceError as error:
+        if error.reason in (Reason.TOO_LARGE, Reason.TRUNCATED):  # Faults of a dump.
             return False
         raise
     return True

@@ -13,8 +13,10 @@ from lodkin.crawl.endpoints.results import Row, Term
 from lodkin.crawl.net.budget import BudgetError
 from lodkin.errors import Reason, SourceError
 from lodkin.settings.net import EndpointSettings
-from lodkin.values.profile import Basis, Figure
+from lodkin.values.profile import Basis, Figure, Problem
 
+#: A smaller page of these costs the server less; for the others it must work out all rows anyway.
+_STREAMED = ("triples", "triples_from", "triples_to")
 _SMALLEST_PAGE = 1000
 _TERMS_BY_POST, _TERMS_BY_GET = 250, 25
 
@@ -43,6 +45,13 @@ class Endpoint:
         self._kept_requests = 0
         self._kept_seconds = 0.0
         self._spent = False
+        self._terms: dict[Term, Term] = {}
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        name = self.connection.name
+        causes = ((one.message.removeprefix(f"{name}: "), one.reason) for one in self.failures)
+        return tuple(Problem(name, *cause) for cause in dict.fromkeys(causes))
 
     @property
     def requests_left(self) -> int:
@@ -86,6 +95,10 @@ class Endpoint:
         if answer.interrupted:
             self.fail(Reason.TIMED_OUT, "the server ran out of time and gave a partial answer")
         self.most_rows = max(self.most_rows, len(answer.rows))
+        # Terms repeat, and a crawl holds the rows of many endpoints at once.
+        for row in answer.rows:
+            for variable, term in row.items():
+                row[variable] = self._terms.setdefault(term, term)
         return answer
 
     def count(self, name: str, terms: Sequence[ox.NamedNode] = ()) -> Figure | None:
@@ -109,8 +122,7 @@ class Endpoint:
                 name, terms, f"LIMIT {wanted}" + (f" OFFSET {start}" if start else "")
             )
             if answer is None:
-                # Fewer rows cost less, unless they all have to be worked out first.
-                if name.startswith("triples") and wanted > _SMALLEST_PAGE and self.may_ask:
+                if name in _STREAMED and wanted > _SMALLEST_PAGE and self.may_ask:
                     size = wanted // 10
                     continue
                 break

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from lodkin.crawl.endpoints.connection import Connection
-from lodkin.crawl.endpoints.endpoint import Endpoint
+import pyoxigraph as ox
+
+from lodkin.crawl.endpoints.connection import Answer, Connection
+from lodkin.crawl.endpoints.endpoint import Endpoint, Listing
 from lodkin.crawl.endpoints.query import Scope, named_nodes
 from lodkin.crawl.net.client import Client
 from lodkin.crawl.net.messages import StatusError
@@ -43,39 +45,40 @@ def open_endpoint(
         if len(nodes) < len(wanted):
             raise SourceError(Reason.MALFORMED, f"{connection.name}: a graph's name is not an IRI")
         endpoint.scope = Scope(False, nodes)
-    elif _has_named_graphs(endpoint):
-        has_default = bool(greeting.rows) or greeting.interrupted
-        endpoint.scope = _whole(endpoint, has_default, greeting.server)
+    else:
+        endpoint.scope = _whole(endpoint, greeting)
     # Whatever failed so far has been made up for.
     endpoint.failures.clear()
     return endpoint
 
 
-def _has_named_graphs(endpoint: Endpoint) -> bool:
-    if answer := endpoint.ask("in_named_graphs"):
-        return bool(answer.rows) or answer.interrupted
-    # A store of triples alone refuses the question. Any other failure leaves it open.
-    failure = endpoint.failures[-1]
-    return not isinstance(failure, StatusError) or failure.reason is Reason.TIMED_OUT
-
-
-def _whole(endpoint: Endpoint, has_default: bool, server: str) -> Scope:
+def _whole(endpoint: Endpoint, greeting: Answer) -> Scope:
+    named = endpoint.ask("in_named_graphs")
+    if named and not named.rows and not named.interrupted:
+        return Scope()
     listing = endpoint.rows("graphs", _LISTED_GRAPHS)
     names = sorted({row["g"].text for row in listing.rows if "g" in row})
-    if not _is_virtuoso(endpoint, server):
-        nodes = named_nodes(names)
-        is_single = listing.complete and len(names) == len(nodes) == 1
-        return Scope(has_default, tuple(nodes) if is_single else None)
-    # Its default graph is no more than the union of the named ones, its own among them.
-    system = sorted({*_SYSTEM_GRAPHS, *filter(_SYSTEM_GRAPH.fullmatch, names)})
-    others = [name for name in names if name not in system]
-    if listing.complete and others and len(nodes := named_nodes(others)) == len(others):
-        return Scope(False, tuple(nodes))
-    return Scope(False, None, tuple(named_nodes(system)))
+    if greeting.server.startswith("Virtuoso") or _shows_system_graph(endpoint, names):
+        # Its default graph is no more than the union of the named ones, its own among them.
+        system = sorted({*_SYSTEM_GRAPHS, *filter(_SYSTEM_GRAPH.fullmatch, names)})
+        graphs = _all_of([name for name in names if name not in system], listing)
+        return Scope(False, graphs, tuple(named_nodes(system)))
+    if not named and not names and all(map(_is_refusal, endpoint.failures)):
+        return Scope()  # A store of triples alone refuses every question about graphs.
+    has_default = bool(greeting.rows) or greeting.interrupted
+    return Scope(has_default, _all_of(names, listing) if len(names) == 1 else None)
 
 
-def _is_virtuoso(endpoint: Endpoint, server: str) -> bool:
-    if server.startswith("Virtuoso"):
-        return True
-    answer = endpoint.ask("in_system_graph")  # A proxy may have put its own name in the header.
-    return bool(answer and answer.rows)
+def _all_of(names: list[str], listing: Listing) -> tuple[ox.NamedNode, ...] | None:
+    nodes = tuple(named_nodes(names))
+    return nodes if listing.complete and nodes and len(nodes) == len(names) else None
+
+
+def _shows_system_graph(endpoint: Endpoint, names: list[str]) -> bool:
+    """Whether this is Virtuoso behind a proxy that has put its own name in the header."""
+    answer = endpoint.ask("in_system_graph")
+    return bool(answer.rows) if answer and not answer.interrupted else _SYSTEM_GRAPHS[0] in names
+
+
+def _is_refusal(failure: SourceError) -> bool:
+    return isinstance(failure, StatusError) and failure.reason is not Reason.TIMED_OUT

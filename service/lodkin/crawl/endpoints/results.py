@@ -11,7 +11,7 @@ _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 _LANGUAGE_TAG = re.compile(r"[\w-]+")
 # Virtuoso 7.2 writes characters beyond the BMP in a way that JSON does not have.
-_LONG_ESCAPE = re.compile(rb"\\\\|\\U(00(?:0[0-9A-F]|10)[0-9A-F]{4})")
+_LONG_ESCAPE = re.compile(r"\\\\|\\U(00(?:0[0-9A-F]|10)[0-9A-F]{4})")
 
 
 class Term(msgspec.Struct, frozen=True, gc=False):
@@ -55,11 +55,12 @@ def parse(body: bytes) -> tuple[list[str], list[Row]]:
     text = body.decode("utf-8-sig", errors="replace").lstrip()
     if text.startswith("<"):
         return _parse_xml(text)
-    body = text.encode()
-    if b"\\U" in body:
-        body = _LONG_ESCAPE.sub(lambda m: chr(int(m[1], 16)).encode() if m[1] else m[0], body)
+    if "\\U" in text:
+        text = _LONG_ESCAPE.sub(
+            lambda found: chr(int(found[1], 16)) if found[1] else found[0], text
+        )
     try:
-        document = msgspec.json.decode(body, type=_Document)
+        document = msgspec.json.decode(text, type=_Document)
     except (msgspec.DecodeError, RecursionError) as error:
         raise ValueError from error
     return document.head.vars, document.results.bindings

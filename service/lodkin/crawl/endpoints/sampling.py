@@ -35,11 +35,9 @@ def draw(endpoint: Endpoint, total: Figure | None, seed: int) -> Sample:
     with endpoint.spending(0.5):
         listing = endpoint.rows("triples", size + 1 if may_fit else min(size, _SEED_TRIPLES))
         triples = list(dict.fromkeys(triples_of(listing.rows)))
-        is_all = total is None or total.basis is not Basis.COUNTED or total.value == len(triples)
-        if listing.complete and is_all and len(triples) >= (total.value if total else 0):
-            if listing.pages < 2 or _blanks_agree(endpoint, triples):
-                return Sample(triples, complete=True)
-            return Sample(triples, complete=False)
+        if listing.complete and len(triples) >= (total.value if total else 0):
+            is_whole = listing.pages < 2 or _blanks_agree(endpoint, triples)
+            return Sample(triples, complete=is_whole)
     with endpoint.spending(0.3):
         grown = _Snowball(endpoint, seed).grow(subject for subject, _, _ in triples)
     return Sample(grown if 2 * len(grown) > len(triples) else triples[:size], complete=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from lodkin.crawl.endpoints.census import census, is_counted
+from lodkin.crawl.endpoints.census import census
 from lodkin.crawl.endpoints.endpoint import Endpoint
 from lodkin.crawl.endpoints.locating import open_endpoint
 from lodkin.crawl.endpoints.query import named_nodes
@@ -19,7 +19,7 @@ from lodkin.errors import Reason, SourceError
 from lodkin.read.dump import DumpFile, read_dump
 from lodkin.settings import Settings
 from lodkin.values.keys import TripleKeys
-from lodkin.values.profile import Problem, Profile
+from lodkin.values.profile import Profile
 from lodkin.values.sketch import Sketch
 
 _LITERALS_OF_A_TERM = 100
@@ -64,25 +64,8 @@ def survey_endpoint(
         return Survey(reading.profile, reading.sketch, complete=True)
 
     profile = census(endpoint, total, reading.profile)
-    problems = _problems(endpoint, profile)
-    labels = profile.labels | _labels(endpoint, profile)
-    profile = replace(profile, labels=labels, problems=problems, problem_count=len(problems))
+    profile = replace(profile, labels=profile.labels | _labels(endpoint, profile))
     return Survey(profile, reading.sketch, complete=False)
-
-
-def _problems(endpoint: Endpoint, profile: Profile) -> tuple[Problem, ...]:
-    """Why the main figures are not all exact. A failure that was made up for is no problem."""
-    partitions = (partition.count for partition in profile.classes + profile.properties)
-    totals = (profile.triples, profile.class_count, profile.property_count)
-    named = profile.class_count and profile.class_count.value <= len(profile.classes)
-    if all(map(is_counted, (*totals, *partitions))) and (named or not endpoint.failures):
-        return ()
-    name = endpoint.connection.name
-    problems = (
-        Problem(name, failure.message.removeprefix(f"{name}: "), failure.reason)
-        for failure in endpoint.failures
-    )
-    return tuple(dict.fromkeys(problems))
 
 
 def _labels(endpoint: Endpoint, profile: Profile) -> dict[str, str]:

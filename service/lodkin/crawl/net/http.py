@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
+from urllib.request import parse_http_list, parse_keqv_list
 
 import certifi
 from urllib3.connection import HTTPConnection, HTTPSConnection
@@ -78,13 +79,16 @@ class HttpLine:
         response = None
         try:
             response = self._ask(request, place, login)
-            scheme, _, challenge = response.headers.get("WWW-Authenticate", "").partition(" ")
-            if response.status == 401 and login and scheme.lower() == "digest":
-                self._challenge = urllib.request.parse_keqv_list(
-                    urllib.request.parse_http_list(challenge)
-                )
-                response.close()
-                self.close()
+            if response.status == 401 and login and not login.startswith("Bearer "):
+                # Virtuoso tells only an anonymous caller that it wants Digest authentication.
+                self._drop(response)
+                response = self._ask(request, place, None)
+                scheme, _, challenge = response.headers.get("WWW-Authenticate", "").partition(" ")
+                if scheme.lower() != "digest":
+                    yield Response(401, {}, lambda _: b"")
+                    return
+                self._challenge = parse_keqv_list(parse_http_list(challenge))
+                self._drop(response)
                 response = self._ask(request, place, login)
             # Unlike urllib3's own decoder, this one notices a stream that ends early.
             packed = response.headers.get("Content-Encoding", "").lower() in ("gzip", "x-gzip")
@@ -99,6 +103,10 @@ class HttpLine:
 
     def close(self) -> None:
         self._connection.close()
+
+    def _drop(self, response: Any) -> None:
+        response.close()
+        self.close()
 
     def _ask(self, request: Request, place: Location, login: str | None) -> Any:
         if not self._connection.is_connected:

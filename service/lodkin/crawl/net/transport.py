@@ -1,6 +1,7 @@
 """One request to one server: the address check, the wait for a turn, and the deadline."""
 
 import ftplib
+import functools
 import http.client
 import socket
 import ssl
@@ -23,7 +24,6 @@ from lodkin.crawl.net.messages import PassingError, Reply, Request, Response
 from lodkin.crawl.net.policy import Address, Policy
 from lodkin.crawl.net.urls import Location
 from lodkin.errors import Reason, SourceError
-from lodkin.settings.net import ClientSettings
 
 ROBOT_NAME = "lodkin"
 DEFAULT_INTERVAL_SECONDS = 0.5
@@ -40,13 +40,15 @@ _FAULTS = (
 )
 
 
-def user_agent(settings: ClientSettings) -> str:
-    """
-    >>> user_agent(ClientSettings(contact="ops@example.org")).partition(" ")[2]
+@functools.cache
+def user_agent(contact: str | None) -> str:
+    """Who is asking, and whom to tell if that is unwelcome.
+
+    >>> user_agent("ops@example.org").partition(" ")[2]
     '(linked data profiler; ops@example.org)'
     """
-    contact = f"; {quote(settings.contact, safe=' %/?:@#&+,=~')}" if settings.contact else ""
-    return f"{ROBOT_NAME}/{version('lodkin')} (linked data profiler{contact})"
+    operator = f"; {quote(contact, safe=' %/?:@#&+,=~')}" if contact else ""
+    return f"{ROBOT_NAME}/{version('lodkin')} (linked data profiler{operator})"
 
 
 class Transport:
@@ -56,7 +58,7 @@ class Transport:
         self.addresses: dict[str, Address] = {}
         self._budget = budget
         self._settings = budget.settings
-        self._agent = user_agent(budget.settings)
+        self._agent = user_agent(budget.settings.contact)
         self._lines: dict[str, HttpLine] = {}
 
     @contextmanager
