@@ -13,8 +13,8 @@ from lodkin.values.cocoe import Estimate, Method, Statistics, Visits, WalkSample
 
 #: A mean below this is held to the standard error that is allowed at this one.
 _SMALL_MEAN = 0.5
-#: A graph with fewer nodes may spend as much on envelopes as one of this size.
-_SMALL_GRAPH = 20_000
+#: For `envelope_effort`, a graph counts as having at least and at most this many nodes.
+_EFFORT_NODES = (20_000, 200_000)
 #: The walks that are made however large their envelopes are.
 _FIRST_ENVELOPES = 32
 
@@ -85,7 +85,7 @@ class Tour:
         )
         wanted = max(count if is_precise else min(2 * count, most), method.min_walks)
         if envelope := estimates.get((None, "A")):
-            budget = method.envelope_effort * max(self.statistics.nodes, _SMALL_GRAPH)
+            budget = method.envelope_effort * np.clip(self.statistics.nodes, *_EFFORT_NODES)
             return min(wanted, int(budget / envelope.value))
         return wanted
 

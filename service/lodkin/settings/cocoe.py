@@ -51,7 +51,9 @@ class CocoeSettings(RunSettings):
         0.02, "Walks stop once each standard error is below this share of its measure."
     )
     envelope_effort: Positive = setting(
-        15, "Walks stop, even short of min_walks, once envelopes total this many times the nodes."
+        15,
+        "Walks stop, even short of min_walks, once their envelopes total this many times the"
+        " graph's nodes, counted as 20,000 to 200,000.",
     )
 
     @property
