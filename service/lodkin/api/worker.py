@@ -29,7 +29,6 @@ def main(descriptor: int, stack_megabytes: int) -> None:
     global _parent
     _parent = Connection(descriptor)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    os.nice(5)  # Pages come before jobs.
     threading.stack_size(stack_megabytes << 20)
     threading.Thread(target=_work).start()
     # Standard input ends when the parent does, even under `kill -9`: no job outlives its limits.
