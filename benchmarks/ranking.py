@@ -89,38 +89,42 @@ def average_precision(ranked, wanted):
     return (hits * hits.cumsum() / np.arange(1, len(hits) + 1)).sum() / len(wanted)
 
 
-def links():
+def links_of(corpus):
     """Each dataset that has links is asked about without them."""
-    for corpus in ("lodcloud", "lov"):
-        linked = defaultdict(set)
-        with (DATA / "ranking" / corpus / "links.tsv").open(encoding="utf-8") as file:
-            for source, target in csv.reader(file, delimiter="\t"):
-                linked[source].add(target)
-        datasets = {dataset.description.iri: dataset for dataset in datasets_of(corpus)}
-        store = recorded(
-            f"{corpus}-links",
-            (
-                described(dataset, links=tuple(map(DeclaredLinks, sorted(linked.get(iri, ())))))
-                for iri, dataset in datasets.items()
-            ),
-        )
-        measure([LODKIN, "publish", "--store", store], stderr=subprocess.DEVNULL)
-        index, precisions = api.open_index(store), defaultdict(list)
-        for iri, wanted in linked.items():
-            others = Counter(to for source in linked if source != iri for to in linked[source])
-            del others[iri]
-            rankings = {
-                "ours": [each.iri for each in index.links(datasets[iri], LISTED_TARGETS).targets],
-                "most linked": sorted(others, key=lambda to: (-others[to], to))[:LISTED_TARGETS],
-                "similarity": [k.iri for k in index.similar(iri, LISTED_TARGETS, reasons=False)],
-            }
-            for name, ranked in rankings.items():
-                precisions[name].append(average_precision(ranked, wanted))
-        ours = mean(precisions.pop("ours"))
-        for name, theirs in precisions.items():
-            detail = f"MAP {ours:.3f} against {mean(theirs):.3f}, {len(linked)} queries"
-            what = f"Link targets on {corpus}, against {name}"
-            report(what, ours / mean(theirs), at_least=1, detail=detail)
+    linked = defaultdict(set)
+    with (DATA / "ranking" / corpus / "links.tsv").open(encoding="utf-8") as file:
+        for source, target in csv.reader(file, delimiter="\t"):
+            linked[source].add(target)
+    datasets = {dataset.description.iri: dataset for dataset in datasets_of(corpus)}
+    store = recorded(
+        f"{corpus}-links",
+        (
+            described(dataset, links=tuple(map(DeclaredLinks, sorted(linked.get(iri, ())))))
+            for iri, dataset in datasets.items()
+        ),
+    )
+    measure([LODKIN, "publish", "--store", store], stderr=subprocess.DEVNULL)
+    index, precisions = api.open_index(store), defaultdict(list)
+    for iri, wanted in linked.items():
+        others = Counter(to for source in linked if source != iri for to in linked[source])
+        del others[iri]
+        rankings = {
+            "ours": [each.iri for each in index.links(datasets[iri], LISTED_TARGETS).targets],
+            "most linked": sorted(others, key=lambda to: (-others[to], to))[:LISTED_TARGETS],
+            "similarity": [k.iri for k in index.similar(iri, LISTED_TARGETS, reasons=False)],
+        }
+        for name, ranked in rankings.items():
+            precisions[name].append(average_precision(ranked, wanted))
+    ours = mean(precisions.pop("ours"))
+    for name, theirs in precisions.items():
+        detail = f"MAP {ours:.3f} against {mean(theirs):.3f}, {len(linked)} queries"
+        what = f"Link targets on {corpus}, against {name}"
+        report(what, ours / mean(theirs), at_least=1, detail=detail)
+
+
+def links():
+    links_of("lodcloud")
+    links_of("lov")
 
 
 def queries():
