@@ -62,7 +62,7 @@ def test_the_shapes_accept_what_is_published(turtle):
 @pytest.mark.parametrize(
     ("right", "wrong", "fault"),
     [
-        ("lk:weight ", "lk:weight -", "lk:weight"),
+        ("lk:weight ", "lk:weight -1e0; rdf:value ", "lk:weight"),
         ("skos:prefLabel", "skos:altLabel", "skos:prefLabel"),
         ("lk:topic <topic/", "lk:topic <dataset/", "lk:topic"),
         ("lk:trainingTokens ", "lk:trainingTokens -", "prov:wasGeneratedBy"),
