@@ -1,0 +1,14 @@
+"""Run every benchmark, each in a process of its own."""
+
+import subprocess
+import sys
+
+NAMES = ("profile", "endpoint", "crawl", "gibbs", "ranking", "cocoe", "serve", "pages")
+
+failed = []
+for name in NAMES:
+    print(f"\n{name}", flush=True)
+    command = [sys.executable, "-m", f"benchmarks.{name}"]
+    if subprocess.run(command, check=False).returncode:
+        failed.append(name)
+sys.exit(f"Did not run to their end: {', '.join(failed)}" if failed else 0)
