@@ -1,5 +1,6 @@
 """The production server: the app under Granian, in a process for each core."""
 
+import atexit
 import multiprocessing
 import os
 import socket
@@ -94,6 +95,8 @@ def _load(settings: Settings) -> Any:
     app = create_app(settings)
     threading.Thread(target=app.extensions["live"].tidy_forever, daemon=True).start()
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    # Granian's threads panic if they call into an interpreter that is being torn down.
+    atexit.register(os._exit, 0)
     return app.wsgi_app
 
 
