@@ -1,7 +1,7 @@
 """`lodkin similar`"""
 
 import logging
-import sys
+import os
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ import msgspec
 
 from lodkin import api
 from lodkin.cli.options import with_settings
-from lodkin.cli.output import print_table, print_tsv, printable, progress_bars, spreadsheet_text
+from lodkin.cli.output import print_table, printable, progress_bars, spreadsheet_text
 from lodkin.namespaces import split_iri
 from lodkin.settings import Settings
 from lodkin.settings.common import StoreSettings
@@ -122,21 +122,18 @@ def _why(index: "Index", reasons: Reasons) -> str:
 def _tsv(index: "Index", asked: Asked, limit: int, method: str) -> None:
     """There may be millions of rows, so each dataset's cells are made only once."""
     model = index.model
-
-    @cache
-    def cells(position: int) -> tuple[str, str]:
-        title = spreadsheet_text(printable(model.titles[position]))
-        return f"\t{spreadsheet_text(printable(model.iris[position]))}\t", f"\t{title}\n"
-
-    spelled = cache("{:.4f}".format)
-    print_tsv(("query", "dataset", "score", "title"), [])
+    iris = cache(lambda at: f"\t{spreadsheet_text(printable(model.iris[at]))}\t".encode())
+    titles = cache(lambda at: f"\t{spreadsheet_text(printable(model.titles[at]))}\n".encode())
+    spelled = cache(b"%.4f".__mod__)
+    click.echo(b"query\tdataset\tscore\ttitle")
     for name, query in asked:
-        positions, scores = index.nearest(query, limit, method)
-        if not len(positions):
+        positions, scores = (part.tolist() for part in index.nearest(query, limit, method))
+        if not positions:
             _warn_of_nothing(name, method)
-        typed = printable(name)
-        rows = zip(map(cells, positions.tolist()), map(spelled, scores.tolist()), strict=True)
-        sys.stdout.write("".join([f"{typed}{iri}{score}{title}" for (iri, title), score in rows]))
+        cells = [os.fsencode(printable(name))] * (4 * len(positions))
+        cells[1::4], cells[3::4] = map(iris, positions), map(titles, positions)
+        cells[2::4] = map(spelled, scores)
+        click.echo(b"".join(cells), nl=False)
 
 
 def _json(index: "Index", asked: Asked, limit: int, method: str) -> None:
