@@ -8,6 +8,9 @@ import pytest
 from lodkin import api
 from lodkin.namespaces import VOID
 from lodkin.store.snapshots import open_snapshot
+from lodkin.store.statements import Passages
+from lodkin.web.description import describe
+from lodkin.web.edition import Edition
 
 LOCAL, PUBLIC = "http://127.0.0.1:8000/", "https://example.org/kin/"
 
@@ -81,3 +84,13 @@ def test_validate_finds_a_planted_fault_and_nothing_else(store, lodkin):
     rows = lodkin("validate", "--store", store, status=1).stdout.splitlines()[2:]
     found = {tuple(row.split()[:2]) for row in rows}
     assert found == {(f"{LOCAL}dataset/gazetteer", "void:classes")}
+
+
+def test_each_datasets_passage_is_what_the_graph_says_of_it(example_store):
+    edition = Edition(open_snapshot(example_store), api.Settings())
+    passages = Passages(edition.snapshot)
+    for slug in edition.index.slugs:
+        path = f"dataset/{slug}"
+        assert passages.about(path)
+        gathered = describe(edition.graph, LOCAL + path)
+        assert set(edition.description(path).triples) == set(gathered.triples)

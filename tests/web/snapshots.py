@@ -8,6 +8,7 @@ import pyoxigraph as ox
 
 from lodkin.publish.turtle import HEADER
 from lodkin.store.snapshots import new_snapshot
+from lodkin.store.statements import write_statements
 from lodkin.values.manifest import Manifest
 
 BASE = "https://kin.example/"
@@ -33,6 +34,7 @@ def publish(store, statements=STATEMENTS + NUMBERS, base_url=BASE, **manifest):
         graph.load(HEADER + statements, ox.RdfFormat.TRIG, base_iri=base_url)
         graph.flush()
         draft.dump_file.write_bytes(gzip.compress(graph.dump(format=ox.RdfFormat.N_QUADS)))
+        write_statements(draft, [])
         now = datetime.now(UTC)
         facts = Manifest(
             base_url=base_url, published_at=now, datasets=2, triples=len(graph), **manifest

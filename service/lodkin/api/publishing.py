@@ -15,9 +15,10 @@ from lodkin.errors import LodkinError
 from lodkin.settings import Settings
 from lodkin.store.base_url import checked_base_url, remember_base_url, remembered_base_url
 from lodkin.store.base_url import is_local_default as is_local_default
-from lodkin.store.minting import mint, write_statements
+from lodkin.store.minting import mint
 from lodkin.store.records import locked, open_records
 from lodkin.store.snapshots import Snapshot, new_snapshot, open_snapshot
+from lodkin.store.statements import write_statements
 from lodkin.values.base import Progress, no_progress
 from lodkin.values.manifest import Manifest
 
@@ -75,6 +76,7 @@ def rebase(settings: Settings, base_url: str) -> Manifest:
         with new_snapshot(store) as draft:
             shutil.copytree(live.model_folder, draft.model_folder, dirs_exist_ok=True)
             shutil.copyfile(live.statements_file, draft.statements_file)
+            shutil.copyfile(live.places_file, draft.places_file)
             manifest = replace(live.manifest, base_url=base_url, triples=mint(draft, base_url))
             draft.manifest_file.write_bytes(msgspec.json.encode(manifest))
         remember_base_url(store, base_url)

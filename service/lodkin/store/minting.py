@@ -1,7 +1,7 @@
 """From statements to a snapshot's graph and dump."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO
 
@@ -11,11 +11,6 @@ from isal import igzip
 from lodkin.bundled import VOCAB
 from lodkin.store.snapshots import Snapshot
 from lodkin.zstd import zstd
-
-
-def write_statements(snapshot: Snapshot, statements: Iterable[str]) -> None:
-    with zstd.open(snapshot.statements_file, "wt", encoding="utf-8", newline="") as file:
-        file.writelines(statements)
 
 
 def mint(snapshot: Snapshot, base_url: str) -> int:

@@ -36,8 +36,8 @@ class Snapshot:
         self.model_folder = folder / "model"
         self.manifest_file = folder / "manifest.json"
         self.dump_file = folder / "dump.nq.gz"
-        #: Every statement, as Turtle in which our IRIs are relative.
         self.statements_file = folder / "statements.ttl.zst"
+        self.places_file = folder / "statements.places"
 
     @cached_property
     def manifest(self) -> Manifest:

@@ -8,9 +8,12 @@ from urllib.parse import urlsplit
 from flask import Flask, current_app, request
 
 from lodkin.api.workers import Workers
+from lodkin.publish import turtle
 from lodkin.settings import Settings
 from lodkin.store.snapshots import Snapshot
+from lodkin.store.statements import Passages
 from lodkin.web.cache import Cache
+from lodkin.web.description import Description, describe
 
 if TYPE_CHECKING:
     from lodkin.api.index import Index
@@ -38,6 +41,16 @@ class Edition:
         from lodkin.api.index import Index
 
         return Index(self.snapshot, self._settings)
+
+    def description(self, path: str) -> Description:
+        iri = self.base_url + path
+        if text := self._passages.about(path):
+            return Description(iri, turtle.triples([text], self.base_url))
+        return describe(self.graph, iri)
+
+    @cached_property
+    def _passages(self) -> Passages:
+        return Passages(self.snapshot)
 
     def remember(self, function: Callable[["Edition"], T]) -> T:
         """Call a module-level function once for this snapshot."""

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Gone, NotFound
 
 from lodkin.publish import paths
-from lodkin.web.description import Description, describe
+from lodkin.web.description import Description
 from lodkin.web.edition import Edition, edition
 from lodkin.web.negotiation import HTML, SUFFIXES, negotiate, rdf_response
 from lodkin.web.pages import views as pages
@@ -35,7 +35,7 @@ def catalogue(suffix: str | None = None) -> ResponseReturnValue:
 
 
 def catalogue_triples(edition: Edition) -> list[ox.Triple]:
-    return describe(edition.graph, edition.base_url).triples
+    return edition.description("").triples
 
 
 @blueprint.get("/<any(dataset, topic):kind>/<path:name>")
@@ -47,7 +47,7 @@ def thing(kind: str, name: str) -> ResponseReturnValue:
         return _retired(kind, name, dot + suffix)
     if not suffix:
         return redirect(_location(f"{path}.{_SUFFIX_OF[negotiate()]}"), 303)
-    description = describe(edition().graph, edition().base_url + path)
+    description = edition().description(path)
     return with_alternates(represent(description, SUFFIXES[suffix], pages.thing), path)
 
 

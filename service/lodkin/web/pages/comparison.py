@@ -7,7 +7,6 @@ from flask import abort, render_template, request
 
 from lodkin.publish import paths
 from lodkin.topics.words import is_topical
-from lodkin.web.description import describe
 from lodkin.web.edition import app_settings, edition
 from lodkin.web.pages import lookups, spelling
 from lodkin.web.pages.measures import HEADLINES, measurements
@@ -25,10 +24,7 @@ def compare() -> str:
         abort(400, f"A comparison holds at most max_compared_datasets ({limit}) datasets")
     found = {name: index.find(name) or _unlisted(name) for name in names}
     slugs = list(dict.fromkeys(filter(None, found.values())))
-    datasets = [
-        subject_of(describe(edition().graph, edition().base_url + paths.dataset(slug)))
-        for slug in slugs
-    ]
+    datasets = [subject_of(edition().description(paths.dataset(slug))) for slug in slugs]
     measured = [measurements(dataset) for dataset in datasets]
     unknown = next((name for name, slug in found.items() if slug is None), None)
     return render_template(
