@@ -1,5 +1,7 @@
 """`lodkin export`."""
 
+import sys
+
 import click
 
 from lodkin import api
@@ -16,4 +18,4 @@ def command(settings: Settings) -> None:
     \b
     lodkin export | gzip > catalogue.nq.gz
     """
-    api.export(click.get_binary_stream("stdout"), settings)
+    api.export(sys.stdout.buffer, settings)
