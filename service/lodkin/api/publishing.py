@@ -104,4 +104,5 @@ def _model(
     if previous and known and known.digest == input_digest(roster, settings):
         shutil.copytree(previous.model_folder, draft.model_folder, dirs_exist_ok=True)
         return load_model(draft.model_folder)
-    return build_model(roster, settings, draft.model_folder, progress, known and known.topics)
+    topics = known.topics if known else None
+    return build_model(roster, settings, draft.model_folder, progress, topics)

@@ -53,8 +53,10 @@ def _option(field: Field[Any], *, hidden: bool) -> Callable[[Command], Command]:
         both = f"{flag}/--no-{flag[2:]}"
         return click.option(both, field.name, default=None, help=meaning, hidden=hidden)
     many = get_origin(field.type) is tuple
-    if field.default not in (None, ()):
-        default = ",".join(map(str, field.default)) if many else field.default
+    default = (
+        ",".join(map(str, field.default)) if isinstance(field.default, tuple) else field.default
+    )
+    if default not in (None, ""):
         meaning += f"  [default: {default}]"
     metavar = field.name.rpartition("_")[2].upper()
     return click.option(flag, metavar=metavar, multiple=many, help=meaning, hidden=hidden)

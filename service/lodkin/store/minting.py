@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import IO
+from typing import Any
 
 import pyoxigraph as ox
 from isal import igzip
@@ -27,13 +27,13 @@ def mint(snapshot: Snapshot, base_url: str) -> int:
 
 
 def _write_dump(snapshot: Snapshot, base_url: str) -> None:
-    with igzip.open(snapshot.dump_file, "wb") as dump:
+    with igzip.open(snapshot.dump_file, "wb") as dump:  # type: ignore[no-untyped-call]
         for turtle in _documents(snapshot, base_url):
             quads = ox.parse(turtle, ox.RdfFormat.TURTLE, base_iri=base_url)
             ox.serialize(quads, dump, ox.RdfFormat.N_QUADS)
 
 
-def _documents(snapshot: Snapshot, base_url: str) -> Iterator[IO[bytes]]:
+def _documents(snapshot: Snapshot, base_url: str) -> Iterator[Any]:
     with zstd.open(snapshot.statements_file, "rb") as statements:
         yield statements
     bundled = b"\n".join(file.read_bytes() for file in sorted(VOCAB.rglob("*.ttl")))
