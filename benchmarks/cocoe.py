@@ -7,8 +7,8 @@ Every run is of the paper's whole grid on both taxonomies, on one thread, with c
 
 import argparse
 import csv
-import multiprocessing
 import random
+import signal
 import time
 from functools import cache
 
@@ -63,15 +63,21 @@ def networkx(dumps, full):
         start = time.process_time()
         result = measure(triples, Settings())
         ours = time.process_time() - start
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            try:
-                theirs = pool.apply_async(time_reference, (triples, result)).get(600)
-            except multiprocessing.TimeoutError:
-                print(f"networkx does not finish {name} in ten minutes")
-                continue
+        signal.signal(signal.SIGPROF, out_of_time)
+        signal.setitimer(signal.ITIMER_PROF, 600)
+        try:
+            theirs = time_reference(triples, result)
+        except TimeoutError:
+            print(f"networkx does not finish {name} in ten minutes of CPU", flush=True)
+            continue
+        signal.setitimer(signal.ITIMER_PROF, 0)
         detail = f"{theirs:.1f} s against {ours:.2f} s of CPU"
         report(f"speed over networkx, {name}", theirs / ours, at_least=100, detail=detail)
         return
+
+
+def out_of_time(*_):
+    raise TimeoutError
 
 
 def time_reference(triples, result):
