@@ -6,10 +6,11 @@ from gensim.corpora import Dictionary
 from gensim.matutils import corpus2dense
 from gensim.models import LuceneBM25Model, TfidfModel
 
-from lodkin.ranking.baselines import BASELINES, baseline_scores, fit_baselines
+from lodkin.ranking.baselines import baseline_scores, fit_baselines
 from lodkin.settings.topics import TopicSettings
 from lodkin.topics.documents import word_counts
 from lodkin.topics.fitting import fit_topics
+from lodkin.values.kin import METHODS
 from lodkin.values.profile import Profile
 from tests.topics.corpora import datasets, partitions, planted, profile
 
@@ -68,7 +69,7 @@ def test_vocabulary_sums_the_weights_of_shared_namespaces():
     assert all_scores("vocabulary", profiles)[0] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("method", BASELINES)
+@pytest.mark.parametrize("method", METHODS[1:])
 def test_a_new_dataset_is_scored_as_an_indexed_one(method):
     profiles = [*PROFILES, Profile(properties=partitions({"http://other.example/gene": 10**400}))]
     arrays = fitted(profiles)
@@ -78,7 +79,7 @@ def test_a_new_dataset_is_scored_as_an_indexed_one(method):
         assert 0 <= scores.min() < scores.max() <= 1
 
 
-@pytest.mark.parametrize("method", BASELINES)
+@pytest.mark.parametrize("method", METHODS[1:])
 @pytest.mark.parametrize("profiles", [[], [Profile()], [*PROFILES, Profile()]])
 def test_a_dataset_without_terms_has_no_kin(method, profiles):
     scores = baseline_scores(method, fitted(profiles), *datasets([Profile()]))

@@ -9,7 +9,7 @@ from lodkin.errors import LodkinError, UsageError
 from lodkin.settings.loading import load_settings
 from lodkin.settings.topics import MAX_TOPICS, TopicSettings
 from lodkin.topics import fitting, inference
-from lodkin.topics.fitting import fit_topics, model_digest
+from lodkin.topics.fitting import fit_topics
 from lodkin.topics.inference import infer, topic_shares
 from lodkin.topics.naming import topic_names
 from lodkin.topics.online import to_gensim
@@ -30,6 +30,10 @@ def model():
 
 def assert_same(first, second):
     np.testing.assert_equal(first.to_arrays(), second.to_arrays())
+
+
+def digest_of(profiles, settings):
+    return fit_topics(profiles, settings).header.digest
 
 
 def test_planted_topics_are_found_and_named(model):
@@ -99,10 +103,10 @@ def test_order_and_wordless_datasets_change_nothing(model):
 
 
 def test_the_digest_follows_documents_and_settings(model):
-    assert model_digest(PROFILES, SETTINGS) == model.header.digest
+    assert digest_of(PROFILES, SETTINGS) == model.header.digest
     changes = [{}, {"seed": 1}, {"topics": 5}, {"variant": Variant.PU}, {"engine": "gensim"}]
-    digests = {model_digest(PROFILES, replace(SETTINGS, **change)) for change in changes}
-    assert len(digests | {model_digest(PROFILES[1:], SETTINGS)}) == len(changes) + 1
+    digests = {digest_of(PROFILES, replace(SETTINGS, **change)) for change in changes}
+    assert len(digests | {digest_of(PROFILES[1:], SETTINGS)}) == len(changes) + 1
 
 
 def test_a_known_model_is_not_trained_again(model, monkeypatch):

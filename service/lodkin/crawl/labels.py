@@ -38,14 +38,12 @@ _DAY = 86_400
 
 
 def best_labels(statements: Iterable[Statement]) -> dict[str, str]:
-    """One label for each subject: English before untagged before others, then by property."""
-    from lodkin.read.labels import LABEL_PROPERTIES, LONGEST_LABEL
+    """One label for each subject, chosen as in a dump."""
+    from lodkin.read.labels import LABEL_PROPERTIES, label_rank
 
     best: dict[str, tuple[int, int, str]] = {}
     for term, predicate, text, language in statements:
-        if predicate in LABEL_PROPERTIES and (label := " ".join(text[:LONGEST_LABEL].split())):
-            tongue = {"en": 0, "": 1}.get((language or "").lower().partition("-")[0], 2)
-            rank = tongue, LABEL_PROPERTIES.index(predicate), label
+        if predicate in LABEL_PROPERTIES and (rank := label_rank(predicate, text, language)):
             best[term] = min(rank, best.get(term, rank))
     return {term: rank[-1] for term, rank in best.items()}
 

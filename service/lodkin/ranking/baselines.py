@@ -19,7 +19,6 @@ from lodkin.values.variant import Variant
 _SHARES, _WORDS, _VOCABULARIES = "topics_shares", "baseline_words", "baseline_vocabularies"
 #: The stored rows that each method takes its queries from.
 _QUERIES = {"tapioca": _SHARES, "tfidf": _WORDS, "vocabulary": _VOCABULARIES, "bm25": _WORDS}
-BASELINES = tuple(_QUERIES)
 #: Lucene's defaults.
 _K1, _B = 1.2, 0.75
 

@@ -67,7 +67,7 @@ class Labels:
     def __init__(self, shapes: Shapes, settings: ReadSettings, spool: Spool) -> None:
         self._shapes = shapes.all
         self._labelling = Selector(shapes, _is_label)
-        self._english = Selector(shapes, lambda shape: _language_rank(shape) < 2)
+        self._english = Selector(shapes, lambda shape: _language_rank(shape.language) < 2)
         self._conceptual = Selector(shapes, _marks_concept)
         self._concepts = KeySet()
         self._classes = Sample[str](settings.max_defined_terms)
@@ -125,8 +125,8 @@ class Labels:
         terms, labels = batch.iris(SUBJECT, rows), batch.strings(rows)
         for term, label, number in zip(terms, labels, shapes[rows].tolist(), strict=True):
             shape = self._shapes[number]
-            if label := _tidy(label):
-                yield term, (_language_rank(shape), _property_rank(shape), label)
+            if rank := label_rank(shape.predicate, label, shape.language):
+                yield term, rank
 
 
 class _LabelSample:
@@ -162,18 +162,18 @@ def _is_label(shape: Shape) -> bool:
     )
 
 
-def _property_rank(shape: Shape) -> int:
-    return (*LABEL_PROPERTIES, shape.predicate).index(shape.predicate)
+def label_rank(predicate: str, text: str, language: str | None) -> tuple[int, int, str] | None:
+    """Sorts English before untagged before others, then by property; ends in the tidied label."""
+    label, properties = _tidy(text), (*LABEL_PROPERTIES, predicate)
+    return (_language_rank(language), properties.index(predicate), label) if label else None
 
 
 def _marks_concept(shape: Shape) -> bool:
     return shape.class_iri in _CONCEPT_TYPES or shape.predicate in _CONCEPT_PREDICATES
 
 
-def _language_rank(shape: Shape) -> int:
-    if shape.language is None:
-        return 1
-    return 0 if shape.language.partition("-")[0] == "en" else 2
+def _language_rank(language: str | None) -> int:
+    return {"en": 0, "": 1}.get((language or "").lower().partition("-")[0], 2)
 
 
 def _unused(defined: Sample[str], used: Collection[str]) -> tuple[str, ...]:

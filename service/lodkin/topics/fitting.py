@@ -55,11 +55,6 @@ def fit_topics(
     )
 
 
-def model_digest(profiles: Sequence[Profile], settings: TopicSettings) -> str:
-    """The digest that `fit_topics` gives its model, without the training."""
-    return _digest([document(profile, settings.variant) for profile in profiles], settings)
-
-
 def _digest(documents: Sequence[Document], settings: TopicSettings) -> str:
     prints = sorted(map(fingerprint, filter(None, documents)))
     content = msgspec.json.encode([_ALGORITHM, _bearing(settings), prints], order="sorted")
