@@ -143,6 +143,7 @@ def _manifest(store: Path) -> Manifest | None:
 
 def _published(records: Records, settings: Settings, progress: Progress) -> Manifest:
     """The live snapshot, made anew unless it is of these very records and settings."""
+    records.hide(settings.private_names)
     groups = (TopicSettings, RankingSettings, PublishSettings)
     names = sorted(
         {field.name for group in groups for field in dataclasses.fields(group)} - {"workers"}

@@ -35,6 +35,7 @@ def publish(settings: Settings | None = None, *, progress: Progress = no_progres
     store = settings.store
     base_url = checked_base_url(settings.base_url or remembered_base_url(store))
     with open_records(store) as records, locked(store):
+        records.hide(settings.private_names)
         roster, previous = Roster(records), _live_snapshot(store)
         published_at = datetime.now(UTC)
         with new_snapshot(store) as draft:

@@ -56,7 +56,9 @@ def _outline(file: DumpFile, settings: ReadSettings) -> tuple[Keys, bool]:
         hashes.append(alike.hash_rows().to_numpy())
 
     with suppress(SourceError):  # The read of all the files reports it.
-        read_dump([file], settings, on_keys=add)
+        # What was lost of a broken file may be new, so it must not pass for a copy.
+        if read_dump([file], settings, on_keys=add).profile.problem_count:
+            named = False
     return np.unique(np.concatenate(hashes)), named
 
 

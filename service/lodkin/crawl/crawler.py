@@ -38,7 +38,7 @@ def crawl_into(
         raise UsageError(f"{settings.store} has no sources yet; name a file, folder or URL")
     policy = Policy.of(settings, [*(source.location for source in sources), *attached])
     bearing(settings)  # Refuses wrong settings before any job meets them.
-    scratch = settings.store / "downloads"
+    scratch = settings.store / ".lodkin-downloads"
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir()
     with scheduler_for(settings, scratch) as scheduler:

@@ -77,7 +77,9 @@ def _parts(locations: Sequence[str]) -> list[list[str]]:
     """Each part's mirrors, the one that is quickest to read first."""
     parts: dict[str, list[str]] = {}
     for location in sorted(locations, key=lambda name: (".nt" not in name, ".ttl" not in name)):
-        parts.setdefault(mirror_key(location), []).append(location)
+        # Local files cost no download, so their content can say whether they are mirrors.
+        part = mirror_key(location) if is_url(location) else location
+        parts.setdefault(part, []).append(location)
     return [mirrors for _, mirrors in sorted(parts.items())]
 
 

@@ -180,7 +180,7 @@ def _reference(iri: str) -> str:
 
 
 def _path_of(iri: str) -> str | None:
-    if not iri.lower().startswith(("file:///", "file://localhost/")):
+    if not re.match(r"(?i)file:(?://(?:localhost)?)?/(?!/)", iri):
         return None
     return os.path.normpath(unquote(urlsplit(iri).path))
 

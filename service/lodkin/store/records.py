@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from lodkin.errors import LodkinError
 from lodkin.values.dataset import Dataset
+from lodkin.values.description import Description
 from lodkin.values.record import Record, State
 from lodkin.values.sketch import Sketch
 from lodkin.values.visit import Source, Target, Visit
@@ -144,6 +145,19 @@ class Records:
         digest = hashlib.sha256(lasting).digest()
         row = record.slug, record.state, record.private, result, digest, _pack(record)
         self._run("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?)", row)
+
+    def hide(self, names: Iterable[str]) -> None:
+        """Make these datasets private with no crawl.
+
+        A record does not tell what its data says of itself from what catalogues say, so only its
+        IRIs stay, until the next crawl restores the catalogues' part.
+        """
+        for old in filter(None, map(self.find, names)):
+            if not old.private:
+                described = old.dataset.description
+                named = Description(iri=described.iri, aliases=described.aliases)
+                data = replace(old.dataset, description=named)
+                self.put(replace(old, private=True, dataset=data), self.marks()[old.slug].result)
 
     def delete(self, slug: str) -> None:
         self._run("DELETE FROM records WHERE slug = ?", (slug,))

@@ -6,6 +6,7 @@ when the process ends, however it ends, so a folder that is neither live nor loc
 
 import fcntl
 import os
+import re
 import shutil
 import uuid
 import weakref
@@ -20,6 +21,8 @@ import pyoxigraph as ox
 from lodkin.errors import LodkinError
 from lodkin.values.manifest import Manifest
 
+#: A store may be a folder that already has other things, and those are never removed.
+_OUR_NAME = re.compile("[0-9a-f]{32}")
 _REBUILD = "run `lodkin publish` to build it again"
 
 
@@ -101,7 +104,7 @@ def remove_unused(store: Path) -> None:
         with _locked(store / "snapshots", fcntl.LOCK_EX):
             live = live_name(store) if (store / "live").exists() else None
             for folder in (store / "snapshots").iterdir():
-                if folder.name != live:
+                if folder.name != live and _OUR_NAME.fullmatch(folder.name):
                     with suppress(BlockingIOError, FileNotFoundError):
                         claims.enter_context(_locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB))
                         unused.append(folder)

@@ -14,7 +14,11 @@ from lodkin.values.profile import Profile
 from lodkin.values.visit import Findings, Listing
 
 #: Predicates that data uses too.
-_ON_DATA = (VOID + "inDataset", DCAT + "keyword", DCAT + "theme", DCAT + "landingPage")
+_ON_DATA = (
+    VOID + "inDataset",
+    *(DCAT + name for name in ("keyword", "theme", "landingPage", "contactPoint")),
+    *(DCAT + name for name in ("centroid", "bbox", "startDate", "endDate")),
+)
 _INTO_DATA = (VOID + "rootResource", DCTERMS + "hasPart", PROV + "hadMember")
 _ABOUT = (FOAF + "primaryTopic", SCHEMA + "about", "http://schema.org/about")
 #: How many unconnected resources, such as agents and licences, a dataset's description may bring.

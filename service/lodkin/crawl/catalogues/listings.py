@@ -69,7 +69,13 @@ class _Reader:
         for linkset in sorted(self._outline.linksets):
             for source, links in self._linkset(linkset):
                 self._links[source].append(links)
-        self._cited = graph.objects(*LINK_TARGETS, DCTERMS + "source", PROV + "wasDerivedFrom")
+        self._cited = graph.objects(
+            *LINK_TARGETS,
+            DCTERMS + "source",
+            DCTERMS + "references",
+            PROV + "wasDerivedFrom",
+            PROV + "hadPrimarySource",
+        )
         self._cited -= {*self._links, *self._listed, *self._wholes, *self._primary}
 
     def listing(self, group: list[str]) -> Listing | None:

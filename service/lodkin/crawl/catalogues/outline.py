@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Set
 
-from lodkin.crawl.catalogues.access import DISTRIBUTIONS, service_endpoints
+from lodkin.crawl.catalogues.access import DISTRIBUTIONS, access_points, service_endpoints
 from lodkin.crawl.catalogues.declared import PARTITION_LINKS, PARTITION_TERMS
+from lodkin.crawl.catalogues.formats import Guess
 from lodkin.crawl.catalogues.graph import Graph, is_blank
 from lodkin.crawl.grouping import components
 from lodkin.namespaces import DCAT, DCTERMS, LK, PAV, RDFS, SCHEMA, SD, SKOS, VOID
@@ -56,6 +57,11 @@ class Outline:
         graph = self._graph
         versions = {node for node in nodes if graph.nodes([node], *_VERSION_OF)}
         versions.update(set(graph.nodes(nodes, *_HAS_VERSION)).intersection(nodes))
+        # A dataset with a dump of its own is the current release, and its versions are older.
+        head = [node for node in nodes if node not in versions][:1]
+        if versions and not graph.nodes(nodes, *_CURRENT) and access_points(graph, head)[Guess.RDF]:
+            old = versions.union(graph.nodes(versions, *DISTRIBUTIONS))
+            return [node for node in nodes if node not in old]
         if len(versions) < 2:
             return nodes
         named = graph.nodes(nodes, *_CURRENT)

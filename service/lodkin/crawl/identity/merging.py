@@ -11,7 +11,12 @@ from lodkin.crawl.grouping import components
 from lodkin.crawl.identity.entries import Entry, dumps_name, endpoint_name, mention, names_of
 from lodkin.crawl.identity.slugs import natural_slug
 from lodkin.crawl.locations import files_in, is_folder, location_of
+from lodkin.errors import Reason, SourceError
+from lodkin.read.files import DumpFile
+from lodkin.read.sniff import sniff
+from lodkin.read.syntax import is_named_as_rdf
 from lodkin.settings.crawl import DatasetRule
+from lodkin.settings.read import ReadSettings
 from lodkin.values.description import Description, Text
 from lodkin.values.visit import Listing
 
@@ -163,6 +168,8 @@ def _rule_entry(rule: DatasetRule) -> Entry:
         entry.names.append(dumps_name(dumps))
     if rule.endpoint and not rule.names and not dumps:
         entry.names.append(" ".join([endpoint_name(rule.endpoint), *sorted(rule.graphs)]))
+    if dumps and not iris:  # Or it would be another dataset whenever a part is added.
+        entry.names += [f"@rule {name}" for name in (rule.slug, *rule.names) if name]
     entry.names = entry.names or [f"@rule {rule.names[0]}"]
     return entry
 
@@ -170,8 +177,20 @@ def _rule_entry(rule: DatasetRule) -> Entry:
 def _locations(rule: DatasetRule) -> tuple[str, ...]:
     found: list[str] = []
     for location in map(location_of, rule.dumps):
-        found += map(str, files_in(Path(location))) if is_folder(location) else [location]
+        if is_folder(location):
+            found += map(str, filter(_is_part, files_in(Path(location))))
+        else:
+            found.append(location)
     return tuple(found)
+
+
+def _is_part(path: Path) -> bool:
+    """Whether a file in a folder of parts is one: it is RDF, or else is broken RDF."""
+    try:
+        sniff(DumpFile(path, path.name), ReadSettings())
+    except SourceError as error:
+        return error.reason is not Reason.NOT_RDF or is_named_as_rdf(path.name)
+    return True
 
 
 def _by_slug(
