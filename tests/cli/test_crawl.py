@@ -31,7 +31,9 @@ def test_an_unchanged_crawl_and_bad_input_leave_the_snapshot(lodkin, store, tmp_
 
 def test_status_and_remove(lodkin, store):
     assert "medicines" in lodkin("status", "--store", store).stdout
-    assert lodkin("remove", "--store", store, "medicines").stdout == "medicines is out.\n"
+    assert (
+        lodkin("remove", "--store", store, "medicines").stdout == "medicines is no longer listed.\n"
+    )
     assert open_snapshot(store).manifest.gone == ("medicines",)
     rows = lodkin("status", "--store", store, "--format", "tsv").stdout.splitlines()
     assert any(row.startswith("medicines\tremoved\t") for row in rows)

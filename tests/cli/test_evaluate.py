@@ -50,7 +50,7 @@ def test_trials_with_a_plot(lodkin, example_store, gold, tmp_path):
     assert [row[:2] for row in rows] == [["CPL", "1"], ["CPL", "10"], ["PU", "1"], ["PU", "10"]]
     # One topic makes all 30 pairs alike, of which 6 are similar.
     assert rows[0][2:6] == ["0.333", "1.0000", "0.200", "1.000"]
-    assert printed.endswith("lodkin publish --variant CPL --topics 10\n")
+    assert printed.endswith('variant = "CPL"\ntopics = 10\n')
     assert "tapioca, PU" in plot.read_text()
 
 

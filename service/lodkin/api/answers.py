@@ -7,15 +7,21 @@ from lodkin.errors import UsageError
 from lodkin.publish import kin, links, paths
 from lodkin.publish.turtle import Term, describe, document, iri, ours
 from lodkin.values.dataset import Dataset
-from lodkin.values.kin import Kin, Link, LinkAdvice, Pair, Target
+from lodkin.values.kin import METHODS, Kin, Link, LinkAdvice, Pair, Target
 
 
-def kin_turtle(index: Index, answers: Iterable[tuple[int | Dataset, Sequence[Kin]]]) -> bytes:
-    """Each answer is a query with its kin."""
+def kin_turtle(
+    index: Index, answers: Iterable[tuple[int | Dataset, Sequence[Kin]]], method: str
+) -> bytes:
+    """Each answer is a query with its kin by `method`."""
     statements = []
     for number, (query, ranked) in enumerate(answers, 1):
         found = [each for each in ranked if each.score > 0]
         subject, introduction = _subject(index, query, number)
+        if method != METHODS[0] and not isinstance(query, Dataset):
+            # The dataset's own fragments hold the published scores, which differ from these.
+            subject = ours(f"similar?query={number}&method={method}")
+            introduction = _about(subject, index.model.iris[query], index.model.titles[query])
         about_kin = kin.statements(subject, found, index.topics.header.digest)
         statements += [introduction, about_kin, *_named(index, found)]
     return document(statements, index.base_url)

@@ -3,6 +3,7 @@
 import dataclasses
 import difflib
 import hashlib
+import logging
 from collections.abc import Iterable
 from datetime import datetime
 from importlib.metadata import version
@@ -18,13 +19,15 @@ from lodkin.settings import Settings
 from lodkin.settings.publish import PublishSettings
 from lodkin.settings.ranking import RankingSettings
 from lodkin.settings.topics import TopicSettings
-from lodkin.store.base_url import checked_base_url
-from lodkin.store.records import PUBLISHED, UNFINISHED, Records, locked, open_records
+from lodkin.store.base_url import checked_base_url, remember_base_url
+from lodkin.store.records import HAD_RULES, PUBLISHED, UNFINISHED, Records, locked, open_records
 from lodkin.store.snapshots import live_name, open_snapshot
 from lodkin.values.base import Progress, no_progress
 from lodkin.values.manifest import Manifest
 from lodkin.values.record import Record, State
 from lodkin.values.report import CrawlReport, SourceStanding, Status
+
+logger = logging.getLogger(__name__)
 
 Names = Iterable[str | Path] | str | Path
 
@@ -40,12 +43,15 @@ def crawl(
     from lodkin.crawl.crawler import crawl_into
 
     settings = settings or Settings()
-    if settings.base_url:
-        checked_base_url(settings.base_url)  # Before hours of crawling, not after.
+    # Checked before hours of crawling, and remembered for the crawl that resumes this one.
+    base_url = settings.base_url and checked_base_url(settings.base_url)
     locations = list(dict.fromkeys(map(location_of, _listed(sources))))
     if not (locations or settings.datasets or settings.store.is_dir()):
         raise UsageError(f"there is no store at {settings.store}; name a file, folder or URL")
     with locked(settings.store), open_records(settings.store, create=True) as records:
+        if base_url:
+            remember_base_url(settings.store, base_url)
+        records.set_note(HAD_RULES, "yes" if settings.datasets or settings.unions else None)
         report = crawl_into(records, locations, settings, progress)
         return replace(report, manifest=_published(records, settings, progress))
 
@@ -90,6 +96,11 @@ def remove(
 
     settings = settings or Settings()
     with open_records(settings.store) as records, locked(settings.store):
+        if records.note(HAD_RULES) and not (undo or settings.datasets or settings.unions):
+            raise UsageError(
+                f"{settings.store} was crawled with [[datasets]] or [[unions]], whose datasets "
+                "would be withdrawn without them; name that file with --config"
+            )
         sources = {public_url(source.location): source.location for source in records.sources()}
         slugs = []
         with records.transaction():
@@ -108,7 +119,11 @@ def remove(
             offline = Policy.of(dataclasses.replace(settings, follow=False, allow_host=()))
             revision = Revision(records, records.visits(), settings)
             report = revision.write((), revision.labels(offline, lambda _: offline, progress))
-            slugs += [dataset.slug for dataset in report.gone]
+            for gone in report.gone:
+                logger.info(
+                    "%s is withdrawn, and keeps its page until it is removed too", gone.slug
+                )
+                slugs.append(gone.slug)
             _published(records, settings, progress)
     return slugs
 

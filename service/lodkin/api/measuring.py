@@ -137,12 +137,14 @@ class _Job:
             index = open_index(settings=self.settings)
         except LodkinError:  # No store is needed for a URL, nor to say that a file is missing.
             return None
-        if (slug := index.find(source)) is None:
-            if is_url(source):
-                return None
-            raise LodkinError(f"{source}: no such file or indexed dataset.{index.hint(source)}")
+        slug = index.find(source)
         with open_records(self.settings.store) as records:
-            return records.get(slug)
+            record = records.get(slug or source)
+        if record and (slug or record.members):  # A union is not ranked, and so not in the index.
+            return record
+        if is_url(source):
+            return None
+        raise LodkinError(f"{source}: no such file or indexed dataset.{index.hint(source)}")
 
 
 def _named(sources: Any) -> dict[str, Source]:

@@ -132,7 +132,9 @@ def _print_tables(evaluation: Evaluation) -> None:
     if best := evaluation.best_trial:
         click.echo()
         print_table(("variant", "topics", *_QUALITY, *_MEASURES), _trial_rows(evaluation))
-        click.echo(f"\nBest F1: lodkin publish --variant {best.variant} --topics {best.topics}")
+        click.echo(
+            f'\nBest F1, for lodkin.toml:\nvariant = "{best.variant}"\ntopics = {best.topics}'
+        )
 
 
 def _trial_rows(evaluation: Evaluation) -> list[list[str]]:

@@ -29,4 +29,6 @@ def command(names: tuple[str, ...], undo: bool, settings: Settings) -> None:
     with progress_bars() as progress:
         slugs = api.remove(names, settings, undo=undo, progress=progress)
     for slug in slugs:
-        click.echo(f"{slug} comes back at the next crawl." if undo else f"{slug} is out.")
+        click.echo(
+            f"{slug} comes back at the next crawl." if undo else f"{slug} is no longer listed."
+        )

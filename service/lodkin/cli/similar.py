@@ -158,4 +158,4 @@ def _turtle(index: "Index", asked: Asked, limit: int, method: str) -> None:
     from lodkin.api.answers import kin_turtle
 
     answers = zip(asked, _answers(index, asked, limit, method), strict=True)
-    click.echo(kin_turtle(index, [(query, kin) for (_, query), kin in answers]), nl=False)
+    click.echo(kin_turtle(index, [(query, kin) for (_, query), kin in answers], method), nl=False)

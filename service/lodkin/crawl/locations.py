@@ -141,9 +141,9 @@ def publishable(description: Description) -> Description:
         aliases=iris[1:],
         licences=public(description.licences),
         publishers=tuple(
-            replace(publisher, iri=None) if is_local(publisher.iri or "") else publisher
+            publisher if _is_public(publisher.iri or "") else replace(publisher, iri=None)
             for publisher in description.publishers
-            if publisher.name or not is_local(publisher.iri or "")
+            if publisher.name or _is_public(publisher.iri or "")
         ),
         homepages=public(description.homepages),
         dumps=public(description.dumps),

@@ -1,8 +1,13 @@
 """Settings for what is published."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
 
 from lodkin.settings.field import setting
+
+WebAddress = Annotated[str, Meta(pattern="^https?://")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,4 +18,4 @@ class PublishSettings:
     catalogue_title: str = setting("lodkin catalogue", "The catalogue's own title.")
     catalogue_publisher: str | None = setting(None, "The name of the catalogue's publisher.")
     catalogue_contact: str | None = setting(None, "The publisher's e-mail address or web page.")
-    catalogue_licence: str | None = setting(None, "The IRI of the catalogue's licence.")
+    catalogue_licence: WebAddress | None = setting(None, "The URL of the catalogue's licence.")

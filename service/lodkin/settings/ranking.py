@@ -12,7 +12,8 @@ class RankingSettings(RunSettings):
     embeddings: bool = setting(True, "Whether the default ranking uses sentence embeddings.")
     embedding_model: str = setting(
         "Xenova/all-MiniLM-L6-v2",
-        "An ONNX sentence embedding model: its name on the Hugging Face hub, or a folder.",
+        "An ONNX sentence embedding model: its name on the Hugging Face hub, or a folder, "
+        "which counts from the working directory.",
     )
     embedding_cache: Path | None = setting(
         None, "The folder of embedded texts; by default `embeddings` in the store."

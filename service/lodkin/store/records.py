@@ -25,8 +25,9 @@ from lodkin.zstd import zstd
 T = TypeVar("T")
 
 FORMAT = 1
-#: The notes: when a crawl began that has not ended, and what the last one published.
-UNFINISHED, PUBLISHED = "unfinished", "published"
+#: The notes: when a crawl began that has not ended, what the last one published, and whether it
+#: had rules from a settings file.
+UNFINISHED, PUBLISHED, HAD_RULES = "unfinished", "published", "had-rules"
 _SCHEMA = f"""
 PRAGMA auto_vacuum = FULL;
 PRAGMA journal_mode = WAL;

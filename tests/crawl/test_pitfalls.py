@@ -1,6 +1,9 @@
-"""Inputs that look like one thing and are another."""
+"""Situations in which a crawl could miscount, lose or leak something."""
 
 import io
+from dataclasses import replace
+
+import pytest
 
 from lodkin import api
 from lodkin.settings.crawl import DatasetRule
@@ -72,3 +75,31 @@ def test_local_files_are_mirrors_by_content_and_not_by_name(desk):
     desk.write("a.ttl", chain(3, "b"))
     desk.crawl(desk.write("c.ttl", dataset("both", f"void:dataDump <file:{first}>, <a.ttl>")))
     assert desk.triples("both") == (5, "counted")
+
+
+def test_a_secret_in_a_publishers_iri_is_not_kept(desk):
+    text = dataset("birds", "dct:publisher <https://example.org/us?token=s3cr3t>")
+    desk.crawl(desk.write("c.ttl", text))
+    assert "s3cr3t" not in repr(desk.records["birds"])
+
+
+def test_removing_without_the_crawls_rules_withdraws_nothing(desk):
+    desk.write("ruled.nt", chain(2, "a"))
+    desk.configure('[[datasets]]\nslug = "ruled"\ndumps = ["ruled.nt"]\n')
+    desk.crawl(desk.write("other.nt", chain(2, "b")))
+    with pytest.raises(api.LodkinError, match="--config"):
+        api.remove("other", api.Settings(store=desk.store))
+    assert desk.states == {"ruled": "read", "other": "read"}
+
+
+def test_the_base_url_outlasts_a_crawl_that_never_published(desk):
+    desk.crawl(desk.write("a.nt", chain(2)), base_url="https://example.org/kin")
+    manifest = api.publish(api.Settings(store=desk.store, embeddings=False))
+    assert manifest.base_url == "https://example.org/kin/"
+
+
+def test_a_declared_union_can_be_asked_for_its_measures(desk):
+    desk.configure('[[unions]]\nslug = "both"\nmembers = ["a", "b"]\n')
+    desk.crawl(desk.write("a.nt", chain(2, "a")), desk.write("b.nt", chain(3, "b")))
+    api.publish(replace(desk.settings, embeddings=False))
+    assert api.cocoe("both", desk.settings).results["both"].statistics.triples == 5
