@@ -77,13 +77,13 @@ def slow_hosts(data):
 
 def main():
     data = prepare()
-    slow_hosts(data)
     corpus = data / "ranking" / "lodcloud" / "catalogue.ttl.gz"
     report_again("lodcloud and the dumps", *twice("dumps", corpus, data / "dumps"))
     if "--full" in sys.argv:
         report_again(
             "socrata", *twice("socrata", data / "ranking" / "socrata" / "catalogue.ttl.gz")
         )
+    slow_hosts(data)  # Last: the threads of its closed servers spin until this process ends.
 
 
 if __name__ == "__main__":
