@@ -1,5 +1,6 @@
 """Failures that a user can act on. Each message is one line that names the input and the cause."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 
@@ -9,6 +10,15 @@ class LodkinError(Exception):
 
 class UsageError(LodkinError):
     """A setting or an argument is wrong; commands exit with status 2."""
+
+
+def did_you_mean(names: Sequence[str]) -> str:
+    """A sentence to put after a message, if there is anything to suggest.
+
+    >>> did_you_mean(["rocks", "roads"]), did_you_mean([])
+    (' Did you mean rocks or roads?', '')
+    """
+    return f" Did you mean {' or '.join(names)}?" if names else ""
 
 
 class Reason(StrEnum):

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from lodkin.crawl.locations import location_of, shown
 from lodkin.crawl.net.urls import public_url
 from lodkin.crawl.standing import standing
-from lodkin.errors import LodkinError, UsageError
+from lodkin.errors import LodkinError, UsageError, did_you_mean
 from lodkin.settings import Settings
 from lodkin.settings.publish import PublishSettings
 from lodkin.settings.ranking import RankingSettings
@@ -137,8 +137,7 @@ def _record(name: str, records: Records, store: Path) -> Record:
     slug = name.removeprefix(f"{manifest.base_url}dataset/") if manifest else name
     if record := records.find(name) or records.find(slug):
         return record
-    close = difflib.get_close_matches(slug, records.marks(), 3)
-    hint = f" Did you mean {' or '.join(close)}?" if close else ""
+    hint = did_you_mean(difflib.get_close_matches(slug, records.marks(), 3))
     raise LodkinError(f"{public_url(name)}: no such dataset or source in {store}.{hint}")
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from lodkin.api.model import Model
-from lodkin.errors import LodkinError, UsageError
+from lodkin.errors import LodkinError, UsageError, did_you_mean
 from lodkin.ranking.edges import edges_of
 from lodkin.ranking.fused import as_scores
 from lodkin.ranking.names import Names, spelled_like
@@ -81,7 +81,7 @@ class Index:
 
     def hint(self, name: str) -> str:
         """`suggest` as a sentence to put after a message."""
-        return f" Did you mean {' or '.join(close)}?" if (close := self.suggest(name)) else ""
+        return did_you_mean(self.suggest(name))
 
     def title(self, name: str) -> str:
         return self.model.titles[self.position(name)]

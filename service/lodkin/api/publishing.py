@@ -4,6 +4,7 @@ import logging
 import shutil
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -14,7 +15,6 @@ from lodkin.api.statements import snapshot_statements
 from lodkin.errors import LodkinError
 from lodkin.settings import Settings
 from lodkin.store.base_url import checked_base_url, remember_base_url, remembered_base_url
-from lodkin.store.base_url import is_local_default as is_local_default
 from lodkin.store.minting import mint
 from lodkin.store.records import locked, open_records
 from lodkin.store.snapshots import Snapshot, new_snapshot, open_snapshot
@@ -23,6 +23,11 @@ from lodkin.values.base import Progress, no_progress
 from lodkin.values.manifest import Manifest
 
 logger = logging.getLogger(__name__)
+
+
+class _Previous(NamedTuple):
+    snapshot: Snapshot
+    model: Model
 
 
 def publish(settings: Settings | None = None, *, progress: Progress = no_progress) -> Manifest:
@@ -36,7 +41,7 @@ def publish(settings: Settings | None = None, *, progress: Progress = no_progres
     base_url = checked_base_url(settings.base_url or remembered_base_url(store))
     with open_records(store) as records, locked(store):
         records.hide(settings.private_names)
-        roster, previous = Roster(records), _live_snapshot(store)
+        roster, previous = Roster(records), _previous(store)
         published_at = datetime.now(UTC)
         with new_snapshot(store) as draft:
             model = _model(roster, previous, draft, settings, progress)
@@ -46,7 +51,7 @@ def publish(settings: Settings | None = None, *, progress: Progress = no_progres
             progress("Indexing", 0, None)
             topic_model = model.topics.header.digest
             earlier = (
-                {previous.manifest.topic_model, *previous.manifest.retired_models}
+                {previous.snapshot.manifest.topic_model, *previous.snapshot.manifest.retired_models}
                 if previous
                 else set()
             )
@@ -84,26 +89,25 @@ def rebase(settings: Settings, base_url: str) -> Manifest:
     return manifest
 
 
-def _live_snapshot(store: Path) -> Snapshot | None:
+def _previous(store: Path) -> _Previous | None:
     """The live snapshot, unless there is none or it is damaged: publishing is the cure for both."""
     try:
         snapshot = open_snapshot(store)
-        _ = snapshot.manifest, load_model(snapshot.model_folder).digest
+        _ = snapshot.manifest
+        return _Previous(snapshot, load_model(snapshot.model_folder))
     except (LodkinError, OSError, ValueError):
         return None
-    return snapshot
 
 
 def _model(
     roster: Roster,
-    previous: Snapshot | None,
+    previous: _Previous | None,
     draft: Snapshot,
     settings: Settings,
     progress: Progress,
 ) -> Model:
-    known = load_model(previous.model_folder) if previous else None
-    if previous and known and known.digest == input_digest(roster, settings):
-        shutil.copytree(previous.model_folder, draft.model_folder, dirs_exist_ok=True)
+    if previous and previous.model.digest == input_digest(roster, settings):
+        shutil.copytree(previous.snapshot.model_folder, draft.model_folder, dirs_exist_ok=True)
         return load_model(draft.model_folder)
-    topics = known.topics if known else None
+    topics = previous.model.topics if previous else None
     return build_model(roster, settings, draft.model_folder, progress, topics)

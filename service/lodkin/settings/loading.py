@@ -10,7 +10,7 @@ from typing import Any, get_origin
 
 import msgspec
 
-from lodkin.errors import UsageError
+from lodkin.errors import UsageError, did_you_mean
 from lodkin.settings import Settings
 from lodkin.settings.crawl import Location
 
@@ -60,8 +60,8 @@ def _variables(environment: Mapping[str, str]) -> Iterator[tuple[str, str, str]]
 
 def _checked(name: str, value: Any, origin: str, folder: Path = Path()) -> Any:
     if name not in _TYPES:
-        hints = [f" Did you mean {close}?" for close in difflib.get_close_matches(name, _TYPES, 1)]
-        raise UsageError(f"{origin}: no such setting.{''.join(hints)}")
+        hint = did_you_mean(difflib.get_close_matches(name, _TYPES, 1))
+        raise UsageError(f"{origin}: no such setting.{hint}")
     if get_origin(_TYPES[name]) is tuple and isinstance(value, str):
         value = [item.strip() for item in value.split(",") if item.strip()]
 
