@@ -1,5 +1,7 @@
 """The namespaces that lodkin reads and writes."""
 
+from functools import lru_cache
+
 ADMS = "http://www.w3.org/ns/adms#"
 DC = "http://purl.org/dc/elements/1.1/"
 DCAT = "http://www.w3.org/ns/dcat#"
@@ -44,6 +46,28 @@ PREFIXES = {
     "void-ext": VOID_EXT,
     "xsd": XSD,
 }
+_PREFIX_OF = {space: prefix for prefix, space in PREFIXES.items()}
+
+
+@lru_cache(maxsize=1024)
+def expanded(name: str) -> str:
+    """The IRI for a name with one of our prefixes; any other name as it is.
+
+    >>> expanded("void:triples"), expanded("urn:example:a")
+    ('http://rdfs.org/ns/void#triples', 'urn:example:a')
+    """
+    prefix, _, local = name.partition(":")
+    return PREFIXES[prefix] + local if prefix in PREFIXES else name
+
+
+def prefixed(iri: str) -> str | None:
+    """The name of a term with one of our prefixes, if any fits.
+
+    >>> prefixed("http://rdfs.org/ns/void#triples"), prefixed("urn:example:a")
+    ('void:triples', None)
+    """
+    space, local = split_iri(iri)
+    return f"{_PREFIX_OF[space]}:{local}" if local and space in _PREFIX_OF else None
 
 
 def split_iri(iri: str) -> tuple[str, str]:

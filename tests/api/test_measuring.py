@@ -9,10 +9,10 @@ from lodkin import api
 from lodkin.errors import LodkinError, UsageError
 from lodkin.namespaces import OWL, RDFS, SKOS
 from lodkin.publish import turtle
-from lodkin.publish.validation import violations
 from lodkin.settings import Settings
 from tests.cocoe import graphs
 from tests.programs import oxigraph_server
+from tests.publish.shapes import violations
 
 GRID = {"walk_lengths": (4,), "heuristics": ("H1", "H3")}
 SETTINGS = Settings(**GRID)

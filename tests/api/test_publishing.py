@@ -6,11 +6,11 @@ import pyoxigraph as ox
 import pytest
 
 from lodkin import api
-from lodkin.namespaces import VOID
 from lodkin.store.snapshots import open_snapshot
-from lodkin.store.statements import Passages
+from lodkin.store.statements import Passage, Passages, read_span, write_statements
 from lodkin.web.description import describe
 from lodkin.web.edition import Edition
+from lodkin.zstd import zstd
 
 LOCAL, PUBLIC = "http://127.0.0.1:8000/", "https://example.org/kin/"
 
@@ -77,13 +77,20 @@ def test_a_bad_base_leaves_the_snapshot_as_it_was(store, lodkin, base):
 
 
 def test_validate_finds_a_planted_fault_and_nothing_else(store, lodkin):
-    graph = ox.Store(open_snapshot(store).graph_folder)
-    graph.update(f'INSERT DATA {{ <{LOCAL}dataset/gazetteer> <{VOID}classes> "many" }}')
-    graph.flush()
-    del graph
+    snapshot = open_snapshot(store)
+    passages = [Passage(read_span(snapshot, span)) for span in Passages(snapshot).spans(1)]
+    fault = Passage('<dataset/gazetteer> void:classes "many" .\n')
+    write_statements(snapshot, [*passages, fault])
     rows = lodkin("validate", "--store", store, status=1).stdout.splitlines()[2:]
     found = {tuple(row.split()[:2]) for row in rows}
     assert found == {(f"{LOCAL}dataset/gazetteer", "void:classes")}
+
+
+@pytest.mark.parametrize("size", [1, 50_000, 10**9])
+def test_spans_hold_every_statement_once(example_store, size):
+    snapshot = open_snapshot(example_store)
+    pieces = [read_span(snapshot, span) for span in Passages(snapshot).spans(size)]
+    assert "".join(pieces) == zstd.decompress(snapshot.statements_file.read_bytes()).decode()
 
 
 def test_each_datasets_passage_is_what_the_graph_says_of_it(example_store):

@@ -93,7 +93,7 @@ def test_max_gold_queries(lodkin, example_store, gold):
         (["gold.csv", "--try-topics", "0"], 2, "between 1 and 5000"),
         (["gold.csv", "--try-variants", "XL"], 2, "'XL' is not one of"),
         (["gold.csv", "--plot", "topics.doc"], 2, "must end in"),
-        (["gold.csv", "--plot", "absent/topics.png"], 2, "no folder absent"),
+        (["gold.csv", "--plot", "absent/topics.png"], 2, "no such folder"),
     ],
 )
 def test_wrong_arguments(lodkin, example_store, gold, arguments, status, cause):

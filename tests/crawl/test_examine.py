@@ -11,12 +11,11 @@ from tests.crawl.net.site import reply
 
 
 def test_a_dump_is_titled_by_its_file_and_analysed_as_asked(desk):
-    path, batches = desk.write("birds.nt", chain(4)), []
-    (plain,) = examine(path, desk.settings, on_keys=batches.append)
+    path = desk.write("birds.nt", chain(4))
+    (plain,) = examine(path, desk.settings)
     assert (plain.description.title, plain.sketch, plain.cocoe) == ("birds", None, None)
-    assert sum(map(len, batches)) == 4
-    (full,) = read_document(path, "up.nt", desk.settings, sketch=True, cocoe=True)
-    assert (len(full.sketch.resources.members), full.cocoe.statistics.nodes) == (5, 5)
+    (sketched,) = read_document(path, "up.nt", desk.settings, sketch=True)
+    assert len(sketched.sketch.resources.members) == 5
 
 
 def test_a_catalogue_gives_its_datasets_or_its_own_triples(desk):

@@ -45,6 +45,17 @@ def test_a_missing_part_makes_lower_bounds_and_a_missing_mirror_does_not(desk, s
     assert desk.records["b"].dataset.cocoe.sampled
 
 
+def test_a_page_in_the_place_of_a_dump_gives_way_to_its_mirror(desk, site):
+    site.routes |= {
+        "/1.nt": reply("<!DOCTYPE html><html>This file has moved.</html>"),
+        "/1.ttl": reply(chain(2), ETag='"1"'),
+        "/void.ttl": turtle(dataset("a", "void:dataDump <1.nt>, <1.ttl>")),
+    }
+    desk.crawl(site.url("/void.ttl"))
+    assert desk.triples("a") == (2, "counted")
+    assert desk.crawl().unchanged == 1
+
+
 def test_void_is_found_at_the_well_known_path(desk, site):
     site.routes |= {
         "/": reply("<!DOCTYPE html><html></html>"),

@@ -9,11 +9,11 @@ from lodkin.namespaces import LK, PREFIXES
 from lodkin.publish import turtle
 from lodkin.publish.cocoe import statements
 from lodkin.publish.terms import concept
-from lodkin.publish.validation import violations
 from lodkin.settings import Settings
 from lodkin.values.cocoe import MEASURES
 from lodkin.values.verdicts import Suitability
 from tests.cocoe import graphs
+from tests.publish.shapes import violations
 
 BASE = "http://example.org/"
 SETTINGS = Settings(walk_lengths=(4,), heuristics=("H1", "H3"))

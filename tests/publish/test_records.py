@@ -11,11 +11,11 @@ from lodkin.publish.records import record_statements, void_statements
 from lodkin.publish.standalone import void_document
 from lodkin.publish.terms import nodes_of
 from lodkin.publish.turtle import triples
-from lodkin.publish.validation import violations
 from lodkin.values.dataset import Dataset
 from lodkin.values.description import DeclaredLinks, Description, Publisher, Text
 from lodkin.values.profile import Basis, Figure, OutgoingLinks, Partition, Problem, Profile
 from lodkin.values.record import Failure, Record, State
+from tests.publish.shapes import violations
 
 BASE = "https://example.org/kin/"
 NOW = datetime(2027, 1, 2, tzinfo=UTC)
@@ -105,7 +105,7 @@ def test_links_lead_to_catalogued_datasets_or_namespaces_but_not_home():
 def test_a_shared_endpoint_keeps_its_figures_to_itself():
     found = published(shared_endpoint=Dataset(observed=Profile(triples=counted(999))))
     assert ask(found, "?d void:triples 999") == {(BASE + "dataset/a#endpoint",)}
-    assert not list(violations(found))
+    assert not violations(found)
 
 
 def test_a_private_dataset_shows_its_counts_and_none_of_its_data():
@@ -113,7 +113,7 @@ def test_a_private_dataset_shows_its_counts_and_none_of_its_data():
     found = published(private=True)
     assert not [triple for triple in found if "hidden" in str(triple)]
     assert ask(found, "<dataset/a> void:propertyPartition/void:triples ?n") == {("40",)}
-    assert not list(violations(found))
+    assert not violations(found)
 
 
 @pytest.mark.parametrize("name", ["http://a.example/void#a", "http://a.example/a", None])
@@ -123,4 +123,4 @@ def test_a_standalone_document_is_about_the_publishers_iri(name):
     assert ask(found, "?d a void:Dataset ; void:triples 40") == {
         (name or "http://local.invalid/dataset",)
     }
-    assert not list(violations(found))
+    assert not violations(found)

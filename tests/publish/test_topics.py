@@ -5,12 +5,13 @@ import pyoxigraph as ox
 import pytest
 
 from lodkin.namespaces import PREFIXES
+from lodkin.publish.terms import nodes_of
 from lodkin.publish.topics import model_statements, share_statements
 from lodkin.publish.turtle import triples
-from lodkin.publish.validation import violations
 from lodkin.settings.topics import TopicSettings
 from lodkin.topics.fitting import fit_topics
 from lodkin.values.profile import Profile
+from tests.publish.shapes import violations
 from tests.topics.corpora import FIELDS, planted
 
 BASE = "http://kin.example/"
@@ -24,7 +25,9 @@ def model():
 
 @pytest.fixture(scope="module")
 def turtle(model):
-    return "".join([*model_statements(model, NOW), share_statements("a", model, model.shares[0])])
+    return "".join(
+        [*model_statements(model, NOW), share_statements(nodes_of("a"), model, model.shares[0])]
+    )
 
 
 def select(turtle, query):
@@ -43,7 +46,7 @@ def test_a_dataset_leads_to_its_words_and_their_provenance(turtle):
 
 
 def test_nothing_is_said_without_topics(model):
-    assert share_statements("empty", model, model.shares[20]) == ""
+    assert share_statements(nodes_of("empty"), model, model.shares[20]) == ""
     assert list(model_statements(fit_topics([], TopicSettings()), NOW)) == []
 
 
@@ -51,7 +54,7 @@ def test_nothing_is_said_without_topics(model):
     ("shares", "published"), [([0.99, 0.01], 1), ([0.05] * 20, 10), ([0.01] * 100, 1)]
 )
 def test_only_the_heaviest_shares_are_published(model, shares, published):
-    turtle = share_statements("a", model, (np.arange(len(shares)), np.array(shares)))
+    turtle = share_statements(nodes_of("a"), model, (np.arange(len(shares)), np.array(shares)))
     assert len(select(turtle, "SELECT ?share { ?_ lk:topicShare ?share }")) == published
 
 

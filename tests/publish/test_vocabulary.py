@@ -1,20 +1,23 @@
 """The vocabulary and the shapes keep up with what is published."""
 
+import random
 import re
 from pathlib import Path
 
 import pyoxigraph as ox
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import lodkin
 from lodkin.bundled import SHAPES, VOCAB
 from lodkin.errors import Reason
 from lodkin.namespaces import LK, PREFIXES, RDF, SH, SKOS
 from lodkin.publish.terms import concept
-from lodkin.publish.validation import violations
 from lodkin.store.snapshots import open_snapshot
 from lodkin.values.profile import Basis
 from lodkin.values.record import State
+from tests.publish.shapes import violations
 
 BASE = "http://127.0.0.1:8000/"
 
@@ -73,7 +76,7 @@ def test_the_shapes_constrain_every_property_of_our_resources(published):
 
 
 def test_sound_descriptions_pass(described):
-    assert list(violations(described)) == []
+    assert violations(described) == []
 
 
 @pytest.mark.parametrize(
@@ -104,3 +107,14 @@ def test_the_shapes_catch_broken_data(described, subject, predicate, value):
         broken.append(ox.Triple(victim.subject, victim.predicate, value))
     blamed = {violation.node.partition("#")[0] for violation in violations(broken)}
     assert blamed == {victim.subject.value.partition("#")[0]}
+
+
+@settings(max_examples=25)
+@given(chance=st.integers().map(random.Random))
+def test_both_validators_judge_any_slip_alike(described, chance):
+    """`violations` fails if they disagree."""
+    victim, donor = chance.sample(described, 2)
+    slipped = ox.Triple(victim.subject, victim.predicate, donor.object)
+    changed = [triple for triple in described if triple != victim or chance.random() < 0.5]
+    found = violations([*changed, *([slipped] if chance.random() < 0.7 else [])])
+    assert all(violation.node.startswith(BASE) for violation in found)

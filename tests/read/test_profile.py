@@ -215,14 +215,14 @@ def test_wanted_triples_come_back_as_text(read):
         (EX + "d", VOID + "triples", "1", True, None, XSD + "integer"),
         (EX + "d", EX + "title", "A\n", True, "en", None),
     ]
-    assert (blank[2][:2], reading.kept_all, reading.outside) == ("_:", True, 1)
+    assert (blank[2][:2], reading.kept_all) == ("_:", True)
 
 
 def test_keeping_has_a_limit_and_a_trigger(read):
     cut = read(DESCRIBED, keep=Keep((EX,), limit=2, trigger=(VOID,)))
-    assert (len(cut.kept), cut.kept_all, cut.outside) == (2, False, 3)
+    assert (len(cut.kept), cut.kept_all) == (2, False)
     untriggered = read(lines(3), keep=Keep((EX,), trigger=(VOID,)))
-    assert (untriggered.kept, untriggered.outside) == (None, 3)
+    assert untriggered.kept is None
 
 
 @pytest.mark.parametrize("limit", [150, 5000])
@@ -234,7 +234,7 @@ def test_of_a_large_dump_only_its_description_is_kept(read, batch_per_file, monk
         "last": PREFIXES + f':d a <{VOID}Dataset>; :by [ :name "Late" ] .',
     }
     reading = read(parts, keep=Keep((EX, VOID), limit, trigger=(VOID,)))
-    assert (len(reading.kept), reading.kept_all, reading.outside) == (5, True, 900)
+    assert (len(reading.kept), reading.kept_all) == (5, True)
     assert {"Early", "Late"} < set(reading.kept["object"])
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from lodkin.api.index import Index
 from lodkin.errors import UsageError
 from lodkin.publish import kin, links, paths
+from lodkin.publish.linksets import linkset
+from lodkin.publish.terms import Nodes, dataset_term, nodes_at, nodes_of
 from lodkin.publish.turtle import Term, describe, document, iri, ours
 from lodkin.values.dataset import Dataset
 from lodkin.values.kin import METHODS, Kin, Link, LinkAdvice, Pair, Target
@@ -17,22 +19,22 @@ def kin_turtle(
     statements = []
     for number, (query, ranked) in enumerate(answers, 1):
         found = [each for each in ranked if each.score > 0]
-        subject, introduction = _subject(index, query, number)
+        node, introduction = _subject(index, query, number)
         if method != METHODS[0] and not isinstance(query, Dataset):
             # The dataset's own fragments hold the published scores, which differ from these.
-            subject = ours(f"similar?query={number}&method={method}")
-            introduction = _about(subject, index.model.iris[query], index.model.titles[query])
-        about_kin = kin.statements(subject, found, index.topics.header.digest)
+            node = nodes_at(f"similar?query={number}&method={method}")
+            introduction = _about(node(""), index.model.iris[query], index.model.titles[query])
+        about_kin = kin.statements(node, found, index.topics.header.digest)
         statements += [introduction, about_kin, *_named(index, found)]
     return document(statements, index.base_url)
 
 
 def advice_turtle(index: Index, query: int | Dataset, advice: LinkAdvice) -> bytes:
-    subject, introduction = _subject(index, query, 1)
+    node, introduction = _subject(index, query, 1)
     statements = [
         introduction,
-        *links.linkset_statements(subject, advice.existing),
-        links.statements(subject, advice.targets),
+        *(_linkset(node, link) for link in advice.existing),
+        links.statements(node, advice.targets),
         *_named(index, [*advice.existing, *advice.targets]),
     ]
     return document(statements, index.base_url)
@@ -45,12 +47,17 @@ def pairs_turtle(index: Index, pairs: Iterable[Pair], predicate: str) -> bytes:
     return document(links.pair_statements(pairs, term), index.base_url)
 
 
-def _subject(index: Index, query: int | Dataset, number: int) -> tuple[Term, str]:
+def _subject(index: Index, query: int | Dataset, number: int) -> tuple[Nodes, str]:
     """What stands for a query, and the statements that say which dataset that is."""
     if not isinstance(query, Dataset):
-        return ours(paths.dataset(index.slugs[query])), _indexed(index, index.slugs[query])
-    subject = ours(f"similar?query={number}")
-    return subject, _about(subject, query.description.iri, query.description.title)
+        return nodes_of(index.slugs[query]), _indexed(index, index.slugs[query])
+    node = nodes_at(f"similar?query={number}")
+    return node, _about(node(""), query.description.iri, query.description.title)
+
+
+def _linkset(node: Nodes, link: Link) -> str:
+    target = dataset_term(link.slug) if link.slug else iri(link.iri)
+    return linkset(node, link.iri, target, link.predicate, link.triples, {})
 
 
 def _named(index: Index, results: Iterable[Kin | Link | Target]) -> Iterator[str]:

@@ -5,8 +5,6 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from lodkin.api.index import Index, open_index
 from lodkin.errors import LodkinError, SourceError
 from lodkin.settings import Settings
@@ -49,6 +47,7 @@ def describe(
 
     Link evidence needs the `sketch`; similarity does not.
     """
+    from lodkin.crawl.document import untitled
     from lodkin.crawl.examine import examine
 
     settings = settings or Settings()
@@ -58,13 +57,7 @@ def describe(
         file = Path(folder, "graph")
         source.serialize(file, "nquads" if source.context_aware else "nt", encoding="utf-8")
         found = examine(file, settings, sketch=sketch, progress=progress)
-    # The name of our file is not the dataset's title.
-    return [
-        replace(each, description=replace(each.description, titles=()))
-        if each.description.title == file.name
-        else each
-        for each in found
-    ]
+    return [untitled(dataset, file.name) for dataset in found]
 
 
 def queries(

@@ -9,21 +9,19 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from lodkin.api.plots import checked_plot_file
 from lodkin.cocoe.classes import Classifier, merge_changes, merged_nodes
 from lodkin.cocoe.headlines import means
-from lodkin.errors import UsageError
 from lodkin.namespaces import LOCAL_BASE
 from lodkin.publish import cocoe as rdf
 from lodkin.publish import paths
-from lodkin.publish.terms import nodes_of
+from lodkin.publish.terms import dataset_term, nodes_of
 from lodkin.publish.turtle import describe, document, iri
 from lodkin.values.cocoe import Cocoe, Estimate
 from lodkin.values.verdicts import CocoeClass, MergeChange
 
 if TYPE_CHECKING:
     import rdflib
-
-_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 @dataclass(frozen=True)
@@ -115,7 +113,7 @@ class Comparison:
             name: paths.digest(str(place), dataset.title)
             for place, (name, dataset) in enumerate(self.datasets.items())
         }
-        subjects = {name: nodes_of(slug)("") for name, slug in slugs.items()}
+        subjects = {name: dataset_term(slug) for name, slug in slugs.items()}
         classifier = Classifier(self.results)
         for name, dataset in self.datasets.items():
             node = nodes_of(slugs[name])
@@ -131,16 +129,6 @@ class Comparison:
             yield from rdf.merge_statements(
                 slugs[self.union], [slugs[name] for name in self.members], results
             )
-
-
-def checked_plot_file(file: str | Path) -> Path:
-    """Refuse a plot's file before the work that it is for."""
-    path = Path(file)
-    if path.suffix.lower() not in _PLOT_SUFFIXES:
-        raise UsageError(f"{file}: a plot's file must end in {', '.join(_PLOT_SUFFIXES)}")
-    if not path.parent.is_dir():
-        raise UsageError(f"{file}: no such folder")
-    return path
 
 
 def _with_summary(verdict: CocoeClass | MergeChange | None) -> dict[str, Any] | None:

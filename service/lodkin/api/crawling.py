@@ -16,6 +16,7 @@ from lodkin.crawl.net.urls import public_url
 from lodkin.crawl.standing import standing
 from lodkin.errors import LodkinError, UsageError, did_you_mean
 from lodkin.settings import Settings
+from lodkin.settings.field import values_of
 from lodkin.settings.publish import PublishSettings
 from lodkin.settings.ranking import RankingSettings
 from lodkin.settings.topics import TopicSettings
@@ -158,11 +159,9 @@ def _manifest(store: Path) -> Manifest | None:
 def _published(records: Records, settings: Settings, progress: Progress) -> Manifest:
     """The live snapshot, made anew unless it is of these very records and settings."""
     records.hide(settings.private_names)
-    groups = (TopicSettings, RankingSettings, PublishSettings)
-    names = sorted(
-        {field.name for group in groups for field in dataclasses.fields(group)} - {"workers"}
-    )
-    inputs = [version("lodkin"), records.digest(), *(getattr(settings, name) for name in names)]
+    bearing = values_of(settings, TopicSettings, RankingSettings, PublishSettings)
+    del bearing["workers"]
+    inputs = [version("lodkin"), records.digest(), *bearing.values()]
     digest = hashlib.sha256(repr(inputs).encode()).hexdigest()
     manifest = _manifest(settings.store)
     if not manifest or records.note(PUBLISHED) != f"{live_name(settings.store)} {digest}":

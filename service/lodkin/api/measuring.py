@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 import pyoxigraph as ox
 
-from lodkin.api.comparison import Comparison, Measured, checked_plot_file
+from lodkin.api.comparison import Comparison, Measured
+from lodkin.api.plots import checked_plot_file
 from lodkin.cocoe.collecting import Collector, Triples, merge
 from lodkin.cocoe.measures import Measure
 from lodkin.cocoe.measuring import Extensions, Heuristic, measure
@@ -26,7 +27,7 @@ from lodkin.settings import Settings
 from lodkin.store.records import open_records
 from lodkin.values.base import Progress, no_progress
 from lodkin.values.cocoe import Cocoe
-from lodkin.values.keys import KIND_MASK, Keys, Kind
+from lodkin.values.keys import Keys, Kind, is_kind
 from lodkin.values.record import Record
 
 if TYPE_CHECKING:
@@ -191,7 +192,7 @@ def _broader(source: Source, settings: Settings, progress: Progress) -> Keys:
             np.tile(triples.subjects[declared], (2, 1)),
         ]
     )
-    found = found[:, (found & KIND_MASK == Kind.IRI).all(axis=0)]
+    found = found[:, is_kind(found, Kind.IRI).all(axis=0)]
     if triples.sampled or not found.size:
         fault = "was not read whole" if triples.sampled else "has no SKOS concept or RDFS class"
         raise LodkinError(f"{title or 'The taxonomy'}: {fault}")

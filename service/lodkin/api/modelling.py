@@ -3,7 +3,6 @@
 import hashlib
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +18,7 @@ from lodkin.ranking.samples import SketchIndex
 from lodkin.ranking.spaces import UriSpaces, spaces_of
 from lodkin.ranking.targets import VOTERS
 from lodkin.settings import Settings
+from lodkin.settings.field import values_of
 from lodkin.settings.ranking import RankingSettings
 from lodkin.settings.topics import TopicSettings
 from lodkin.store.arrays import save
@@ -32,17 +32,11 @@ from lodkin.values.topics import TopicModel
 if TYPE_CHECKING:
     from lodkin.store.embeddings import Embedder
 
-__all__ = ["Model", "build_model", "input_digest", "load_model"]
-
 logger = logging.getLogger(__name__)
 
 _SIGNALS = ("schema words", "descriptions", "terms", "topics", "neighbours")
 #: These settings leave the model as it is. The embedding model counts by its content.
 _INERT = ("workers", "embedding_cache", "embedding_model")
-
-
-def load_model(folder: Path) -> Model:
-    return Model(folder, Settings())
 
 
 def input_digest(entries: Iterable[Entry], settings: Settings) -> str:
@@ -170,8 +164,8 @@ def _embedder(settings: Settings) -> tuple["Embedder | None", str | None]:
 
 
 def _begun_digest(settings: Settings, embedder: "Embedder | None") -> "hashlib._Hash":
-    names = {field.name for group in (TopicSettings, RankingSettings) for field in fields(group)}
-    bearing = [(name, getattr(settings, name)) for name in sorted(names.difference(_INERT))]
+    named = values_of(settings, TopicSettings, RankingSettings).items()
+    bearing = [(name, value) for name, value in named if name not in _INERT]
     model = embedder and (embedder.source, embedder.fingerprint)
     return hashlib.sha256(repr([FORMAT, bearing, model]).encode())
 

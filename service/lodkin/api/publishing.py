@@ -3,13 +3,13 @@
 import logging
 import shutil
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from lodkin.api.modelling import Model, build_model, input_digest, load_model
+from lodkin.api.model import Model
+from lodkin.api.modelling import build_model, input_digest
 from lodkin.api.roster import Roster
 from lodkin.api.statements import snapshot_statements
 from lodkin.errors import LodkinError
@@ -41,7 +41,7 @@ def publish(settings: Settings | None = None, *, progress: Progress = no_progres
     base_url = checked_base_url(settings.base_url or remembered_base_url(store))
     with open_records(store) as records, locked(store):
         records.hide(settings.private_names)
-        roster, previous = Roster(records), _previous(store)
+        roster, previous = Roster(records), _previous(settings)
         published_at = datetime.now(UTC)
         with new_snapshot(store) as draft:
             model = _model(roster, previous, draft, settings, progress)
@@ -89,12 +89,12 @@ def rebase(settings: Settings, base_url: str) -> Manifest:
     return manifest
 
 
-def _previous(store: Path) -> _Previous | None:
+def _previous(settings: Settings) -> _Previous | None:
     """The live snapshot, unless there is none or it is damaged: publishing is the cure for both."""
     try:
-        snapshot = open_snapshot(store)
+        snapshot = open_snapshot(settings.store)
         _ = snapshot.manifest
-        return _Previous(snapshot, load_model(snapshot.model_folder))
+        return _Previous(snapshot, Model(snapshot.model_folder, settings))
     except (LodkinError, OSError, ValueError):
         return None
 
@@ -108,6 +108,6 @@ def _model(
 ) -> Model:
     if previous and previous.model.digest == input_digest(roster, settings):
         shutil.copytree(previous.snapshot.model_folder, draft.model_folder, dirs_exist_ok=True)
-        return load_model(draft.model_folder)
+        return Model(draft.model_folder, settings)
     topics = previous.model.topics if previous else None
     return build_model(roster, settings, draft.model_folder, progress, topics)

@@ -2,7 +2,6 @@
 
 import io
 import os
-from dataclasses import fields
 from functools import lru_cache
 from typing import IO, TYPE_CHECKING, overload
 
@@ -11,6 +10,7 @@ from lodkin.api.sparql.formats import GRAPH_FORMATS, NAMED_FORMATS
 from lodkin.api.sparql.request import Query
 from lodkin.errors import UsageError
 from lodkin.settings import Settings
+from lodkin.settings.field import values_of
 from lodkin.settings.serve import QuerySettings
 from lodkin.store.snapshots import open_snapshot
 
@@ -44,12 +44,9 @@ def query(
 def answer(request: Query, settings: Settings) -> tuple[str, IO[bytes]]:
     """The media type of the result, and the result as a file for you to close."""
     snapshot = open_snapshot(settings.store)
-    media_type, body = _engine(_limits(settings), os.getpid()).answer(snapshot, request)
+    limits = QuerySettings(**values_of(settings, QuerySettings))
+    media_type, body = _engine(limits, os.getpid()).answer(snapshot, request)
     return media_type, io.BytesIO(body) if isinstance(body, bytes) else body
-
-
-def _limits(settings: Settings) -> QuerySettings:
-    return QuerySettings(**{f.name: getattr(settings, f.name) for f in fields(QuerySettings)})
 
 
 @lru_cache(maxsize=1)

@@ -10,8 +10,6 @@ from lodkin.store.records import Records
 from lodkin.values.cocoe import Cocoe
 from lodkin.values.record import Record, State
 
-_UNLISTED = (State.WITHDRAWN, State.MENTIONED, State.REMOVED)
-
 
 class Roster:
     """Who is in the store under which names. Iterating gives the datasets that are ranked.
@@ -35,7 +33,7 @@ class Roster:
                 continue
             self.slugs.add(record.slug)
             self.moved.update(dict.fromkeys(record.former_slugs, record.slug))
-            if record.state in _UNLISTED:
+            if not record.state.is_listed:
                 continue
             self.listed.append(record.slug)
             if record.dataset.cocoe:
@@ -45,7 +43,7 @@ class Roster:
 
     def __iter__(self) -> Iterator[Record]:
         for record in self._records:
-            if record.state not in _UNLISTED and not record.members:
+            if record.state.is_listed and not record.members:
                 sketch = self._records.sketch(record.slug)
                 yield publishable(replace(record, dataset=replace(record.dataset, sketch=sketch)))
 

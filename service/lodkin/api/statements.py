@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from lodkin.api.modelling import Model
+from lodkin.api.model import Model
 from lodkin.api.roster import Roster
 from lodkin.publish import cocoe, kin, links, paths, topics
 from lodkin.publish.catalogue import PUBLICATION, catalogue_statements
@@ -46,16 +46,16 @@ def _datasets(roster: Roster, model: Model, topic_model: str | None) -> Iterator
     # These come in the order of the records too.
     measures = cocoe.statements(roster.measured, measured_kin, roster.members, roster.measured_at)
     for record in roster.published():
-        slug = record.slug
+        slug, node = record.slug, nodes_of(record.slug)
         parts = [
             *record_statements(record, roster.slugs),
-            *void_statements(nodes_of(slug), record, targets),
+            *void_statements(node, record, targets),
         ]
         if (position := positions.get(slug)) is not None:
             parts += [
-                topics.share_statements(slug, model.topics, model.topics.shares[position]),
-                kin.statements(slug, model.kin(position), topic_model),
-                links.statements(slug, model.targets(position)),
+                topics.share_statements(node, model.topics, model.topics.shares[position]),
+                kin.statements(node, model.kin(position), topic_model),
+                links.statements(node, model.targets(position)),
             ]
         if slug in roster.measured:
             parts.append(next(measures)[1])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from lodkin import api
-from lodkin.cli.options import with_settings
+from lodkin.cli.options import format_option, with_settings
 from lodkin.cli.output import print_table, printable, progress_bars
 from lodkin.settings import Settings
 from lodkin.settings.cocoe import CocoeSettings
@@ -36,7 +36,7 @@ _PARTS = {
     help="Draw the measures into this .png, .svg or .pdf file.",
 )
 @click.option("--taxonomy", metavar="SOURCE", help="SKOS or RDFS, in place of the computed ones.")
-@click.option("--format", "form", type=click.Choice(["table", "json", "turtle"]), default="table")
+@format_option("table", "json", "turtle")
 @with_settings(
     StoreSettings,
     CocoeSettings,

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import click
-import msgspec
 
 from lodkin import api
-from lodkin.cli.options import with_settings
-from lodkin.cli.output import print_table, print_tsv, progress_bars
+from lodkin.api.plots import checked_plot_file
+from lodkin.cli.options import format_option, with_settings
+from lodkin.cli.output import print_json, print_table, print_tsv, progress_bars
 from lodkin.settings import Settings
 from lodkin.settings.common import StoreSettings
 from lodkin.settings.ranking import RankingSettings
@@ -16,7 +16,6 @@ from lodkin.values.evaluation import Evaluation, Quality
 from lodkin.values.kin import METHODS
 from lodkin.values.variant import Variant
 
-_PLOT_ENDINGS = (".png", ".svg", ".pdf")
 _QUALITY = ("f1", "threshold", "precision", "recall", "ndcg@10")
 _MEASURES = ("coherence", "likelihood", "arun")
 
@@ -37,15 +36,6 @@ def _variants(context: click.Context, option: click.Parameter, text: str | None)
     choice = click.Choice([variant.value for variant in Variant])
     words = text.upper().split(",") if text else []
     return [choice.convert(word.strip(), option, context) for word in words]
-
-
-def _plot_file(context: click.Context, option: click.Parameter, file: Path | None) -> Path | None:
-    """Refuse now what would fail only after the training."""
-    if file and file.suffix.lower() not in _PLOT_ENDINGS:
-        raise click.BadParameter(f"{file} must end in one of {', '.join(_PLOT_ENDINGS)}")
-    if file and not file.parent.is_dir():
-        raise click.BadParameter(f"there is no folder {file.parent}")
-    return file
 
 
 @click.command("evaluate")
@@ -73,10 +63,9 @@ def _plot_file(context: click.Context, option: click.Parameter, file: Path | Non
 @click.option(
     "--plot",
     type=click.Path(dir_okay=False, path_type=Path),
-    callback=_plot_file,
     help="Draw the scores over the number of topics, as PNG, SVG or PDF.",
 )
-@click.option("--format", "form", type=click.Choice(["table", "tsv", "json"]), default="table")
+@format_option("table", "tsv", "json")
 @with_settings(StoreSettings, RankingSettings, EvaluationSettings)
 def command(
     gold: Path,
@@ -97,6 +86,7 @@ def command(
     lodkin evaluate pairs.csv
     lodkin evaluate labels.xlsx --try-topics 20,50,100 --plot topics.png
     """
+    plot = plot and checked_plot_file(plot)
     with progress_bars() as progress:
         evaluation = api.evaluate(
             gold,
@@ -108,7 +98,7 @@ def command(
             progress=progress,
         )
     if form == "json":
-        click.echo(msgspec.json.format(msgspec.json.encode(evaluation)))
+        print_json(evaluation)
     elif form == "tsv":
         _print_tsv(evaluation)
     else:

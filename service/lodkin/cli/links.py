@@ -1,4 +1,4 @@
-"""`lodkin links`"""
+"""`lodkin links`."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -7,10 +7,9 @@ import click
 import msgspec
 
 from lodkin import api
-from lodkin.cli.options import with_settings
-from lodkin.cli.output import print_table, print_tsv, progress_bars, spreadsheet_text
-from lodkin.cli.similar import format_option, limit_option, print_json
-from lodkin.namespaces import PREFIXES, SKOS
+from lodkin.cli.options import format_option, limit_option, with_settings
+from lodkin.cli.output import print_json, print_table, print_tsv, progress_bars, spreadsheet_text
+from lodkin.namespaces import SKOS, expanded, prefixed
 from lodkin.settings import Settings
 from lodkin.settings.common import StoreSettings
 from lodkin.settings.net import NetSettings
@@ -26,7 +25,7 @@ _EXISTING_ROWS = 15
 @click.command()
 @click.argument("name", metavar="QUERY")
 @limit_option
-@format_option
+@format_option("table", "tsv", "json", "turtle")
 @click.option("--pairs", is_flag=True, help="List the resources that have a namesake in a target.")
 @click.option(
     "--target", "targets", metavar="NAME", multiple=True, help="List the pairs with this dataset."
@@ -64,7 +63,7 @@ def command(
     advice = index.links(query, limit)
     if pairs or targets:
         targets = targets or [each.slug for each in advice.targets if each.slug and each.evidence]
-        _print_pairs(index, list(index.pairs(query, *targets)), form, _expanded(predicate))
+        _print_pairs(index, list(index.pairs(query, *targets)), form, expanded(predicate))
     elif form == "turtle":
         from lodkin.api.answers import advice_turtle
 
@@ -148,12 +147,4 @@ def _print_pairs(index: "Index", pairs: Sequence[Pair], form: str, predicate: st
 
 
 def _short(iri: str | None) -> str:
-    for prefix, space in PREFIXES.items():
-        if iri and iri.startswith(space):
-            return f"{prefix}:{iri.removeprefix(space)}"
-    return iri or ""
-
-
-def _expanded(name: str) -> str:
-    prefix, _, local = name.partition(":")
-    return PREFIXES[prefix] + local if prefix in PREFIXES else name
+    return (prefixed(iri) or iri) if iri else ""

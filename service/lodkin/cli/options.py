@@ -1,4 +1,4 @@
-"""Flags made from the settings, so that each setting is declared once."""
+"""Flags that commands share. Most are made from the settings, so that each is declared once."""
 
 import functools
 from collections.abc import Callable, Collection
@@ -11,6 +11,21 @@ import click
 from lodkin.settings.loading import flag_of, load_settings
 
 Command = Callable[..., Any]
+
+limit_option = click.option(
+    "--limit",
+    type=click.IntRange(min=1),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="How many to list.",
+)
+
+
+def format_option(*names: str) -> Callable[[Command], Command]:
+    """`--format`, given to the command as `form`. The first name is the default."""
+    choice = click.Choice(names)
+    return click.option("--format", "form", type=choice, default=names[0], show_default=True)
 
 
 def with_settings(*groups: type, shown: Collection[str] = ()) -> Callable[[Command], Command]:

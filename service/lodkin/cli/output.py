@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
+import msgspec
 
 from lodkin.values.base import Progress, no_progress
 
@@ -65,6 +66,10 @@ def _wrapped(header: Sequence[str], rows: list[list[str]], numeric: list[bool]) 
 def print_tsv(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     sys.stdout.write("\t".join(header) + "\n")
     sys.stdout.writelines("\t".join(map(printable, row)) + "\n" for row in rows)
+
+
+def print_json(value: object) -> None:
+    click.echo(msgspec.json.format(msgspec.json.encode(value)))
 
 
 def spreadsheet_text(text: str) -> str:

@@ -1,4 +1,4 @@
-"""`lodkin similar`"""
+"""`lodkin similar`."""
 
 import logging
 import os
@@ -10,8 +10,8 @@ import click
 import msgspec
 
 from lodkin import api
-from lodkin.cli.options import with_settings
-from lodkin.cli.output import print_table, printable, progress_bars, spreadsheet_text
+from lodkin.cli.options import format_option, limit_option, with_settings
+from lodkin.cli.output import print_json, print_table, printable, progress_bars, spreadsheet_text
 from lodkin.namespaces import split_iri
 from lodkin.settings import Settings
 from lodkin.settings.common import StoreSettings
@@ -28,28 +28,12 @@ logger = logging.getLogger(__name__)
 #: Queries, each with what it is called in the output.
 Asked = Sequence[tuple[str, int | Dataset]]
 
-limit_option = click.option(
-    "--limit",
-    type=click.IntRange(min=1),
-    default=10,
-    show_default=True,
-    metavar="N",
-    help="How many to list.",
-)
-format_option = click.option(
-    "--format",
-    "form",
-    type=click.Choice(["table", "tsv", "json", "turtle"]),
-    default="table",
-    show_default=True,
-)
-
 
 @click.command()
 @click.argument("names", metavar="QUERY...", nargs=-1, required=True)
 @limit_option
 @click.option("--method", type=click.Choice(METHODS), default=METHODS[0], show_default=True)
-@format_option
+@format_option("table", "tsv", "json", "turtle")
 @with_settings(StoreSettings, ReadSettings, NetSettings)
 def command(names: Sequence[str], limit: int, method: str, form: str, settings: Settings) -> None:
     """List the datasets most like each QUERY, and say why.
@@ -71,10 +55,6 @@ def command(names: Sequence[str], limit: int, method: str, form: str, settings: 
             asked += [(name if len(found) == 1 else _name_of(one, name), one) for one in found]
     printer = {"table": _tables, "tsv": _tsv, "json": _json, "turtle": _turtle}[form]
     printer(index, asked, limit, method)
-
-
-def print_json(value: object) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(value)))
 
 
 def _name_of(query: int | Dataset, source: str) -> str:

@@ -4,11 +4,10 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 import click
-import msgspec
 
 from lodkin import api
-from lodkin.cli.options import with_settings
-from lodkin.cli.output import print_table, print_tsv, printable, spreadsheet_text
+from lodkin.cli.options import format_option, with_settings
+from lodkin.cli.output import print_json, print_table, print_tsv, printable, spreadsheet_text
 from lodkin.settings import Settings
 from lodkin.settings.common import StoreSettings
 
@@ -20,13 +19,7 @@ _LISTED = 100
 
 @click.command("status")
 @click.option("--all", "everything", is_flag=True, help="List every dataset, however many.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["table", "tsv", "json"]),
-    default="table",
-    show_default=True,
-)
+@format_option("table", "tsv", "json")
 @with_settings(StoreSettings)
 def command(everything: bool, form: str, settings: Settings) -> None:
     """Show what was crawled, and what failed.
@@ -39,7 +32,7 @@ def command(everything: bool, form: str, settings: Settings) -> None:
     """
     status = api.status(settings)
     if form == "json":
-        click.echo(msgspec.json.format(msgspec.json.encode(status)))
+        print_json(status)
     elif form == "tsv":
         header = ("dataset", "state", "triples", "visited", "reason", "note", "title")
         print_tsv(header, map(_tsv_row, status.datasets))

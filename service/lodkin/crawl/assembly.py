@@ -104,13 +104,12 @@ class Assembly:
     def withdrawn(self, earlier: Record) -> Draft:
         """A record that no source lists any more, without the IRIs that others have taken."""
         names, description = self._plan.names, earlier.dataset.description
-        iris = tuple(iri for iri in description.iris if names.get(iri) == earlier.slug)
-        description = replace(description, iri=iris[0] if iris else None, aliases=iris[1:])
+        iris = (iri for iri in description.iris if names.get(iri) == earlier.slug)
         stays = earlier.state in (State.MENTIONED, State.REMOVED)
         record = replace(
             earlier,
             former_slugs=self._plan.former_slugs(earlier.slug),
-            dataset=replace(earlier.dataset, description=description),
+            dataset=replace(earlier.dataset, description=description.with_iris(iris)),
             state=earlier.state if stays else State.WITHDRAWN,
             failure=None,
         )
@@ -127,13 +126,8 @@ class Assembly:
         given = [e.visit for e in group.entries if e.is_data and e.visit]
         descriptions += [_found_at(source) for source in given]
         description, names = combined(descriptions), set(group.names)
-        iris = tuple(iri for iri in description.iris if iri in names)
-        description = replace(
-            description,
-            iri=iris[0] if iris else None,
-            aliases=iris[1:],
-            links=tuple(self._links(description, group)),
-        )
+        description = description.with_iris(iri for iri in description.iris if iri in names)
+        description = replace(description, links=tuple(self._links(description, group)))
         if not description.titles:
             titles = filter(None, (entry.fallback_title for entry in group.entries))
             description = replace(description, titles=tuple(map(Text, titles))[:1])
@@ -175,8 +169,7 @@ def union_target(rule: UnionRule) -> Target:
 
 def removed(record: Record) -> Record:
     """Only the names, by which it is kept out."""
-    description = record.dataset.description
-    names = Description(iri=description.iri, aliases=description.aliases)
+    names = Description().with_iris(record.dataset.description.iris)
     return Record(
         slug=record.slug,
         former_slugs=record.former_slugs,

@@ -13,11 +13,11 @@ from lodkin.errors import SourceError
 from lodkin.read.dump import read_dump
 from lodkin.read.files import DumpFile
 from lodkin.settings.read import ReadSettings
-from lodkin.values.keys import KIND_MASK, Keys, Kind, TripleKeys
+from lodkin.values.keys import Keys, Kind, TripleKeys, is_kind
 
 
 def has_blank_nodes(batch: TripleKeys) -> bool:
-    return bool((_is_blank(batch.subjects) | _is_blank(batch.objects)).any())
+    return any(is_kind(keys, Kind.BLANK).any() for keys in (batch.subjects, batch.objects))
 
 
 def without_copies(files: Sequence[DumpFile], settings: ReadSettings) -> list[DumpFile]:
@@ -50,9 +50,9 @@ def _outline(file: DumpFile, settings: ReadSettings) -> tuple[Keys, bool]:
 
     def add(batch: TripleKeys) -> None:
         nonlocal named
-        named = named or not _is_blank(batch.subjects).all()
+        named = named or not is_kind(batch.subjects, Kind.BLANK).all()
         columns = batch.subjects, batch.predicates, batch.objects
-        alike = pl.DataFrame([np.where(_is_blank(keys), 0, keys) for keys in columns])
+        alike = pl.DataFrame([np.where(is_kind(keys, Kind.BLANK), 0, keys) for keys in columns])
         hashes.append(alike.hash_rows().to_numpy())
 
     with suppress(SourceError):  # The read of all the files reports it.
@@ -60,7 +60,3 @@ def _outline(file: DumpFile, settings: ReadSettings) -> tuple[Keys, bool]:
         if read_dump([file], settings, on_keys=add).profile.problem_count:
             named = False
     return np.unique(np.concatenate(hashes)), named
-
-
-def _is_blank(keys: Keys) -> np.ndarray:
-    return np.asarray(keys & KIND_MASK == Kind.BLANK)

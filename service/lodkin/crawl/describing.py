@@ -16,7 +16,6 @@ def combined(descriptions: Sequence[Description]) -> Description:
     """Lists are joined in order. Each figure or set of partitions is the first one given."""
     if all(other == _NOTHING for other in descriptions[1:]):
         return descriptions[0] if descriptions else _NOTHING
-    iris = _joined(d.iris for d in descriptions)
     profiles = [description.declared for description in descriptions]
     declared = {
         field: value
@@ -26,8 +25,6 @@ def combined(descriptions: Sequence[Description]) -> Description:
     }
     labels = {term: label for p in reversed(profiles) for term, label in p.labels.items()}
     return Description(
-        iri=iris[0] if iris else None,
-        aliases=iris[1:],
         titles=_joined(d.titles for d in descriptions),
         abstracts=_joined(d.abstracts for d in descriptions),
         keywords=_joined(d.keywords for d in descriptions),
@@ -39,7 +36,7 @@ def combined(descriptions: Sequence[Description]) -> Description:
         graphs=next((d.graphs for d in descriptions if d.graphs), ()),
         links=_joined(d.links for d in descriptions),
         declared=Profile(**declared, labels=labels),
-    )
+    ).with_iris(_joined(d.iris for d in descriptions))
 
 
 def _joined(lists: Iterable[Iterable[T]]) -> tuple[T, ...]:

@@ -30,11 +30,10 @@ _FIRST_KEPT = 1_000_000
 
 
 def read_document(
-    path: Path, name: str, settings: Settings, *, sketch: bool = False, cocoe: bool = False
+    path: Path, name: str, settings: Settings, *, sketch: bool = False
 ) -> list[Dataset]:
     """The dataset in a dump, or those that a catalogue describes. Nothing is fetched."""
-    analysis = Analysis(sketch=sketch, cocoe=cocoe)
-    return datasets_of(read_files([DumpFile(path, name)], settings, analysis), name)
+    return datasets_of(read_files([DumpFile(path, name)], settings, Analysis(sketch=sketch)), name)
 
 
 def datasets_of(findings: Findings, name: str) -> list[Dataset]:
@@ -56,6 +55,13 @@ def datasets_of(findings: Findings, name: str) -> list[Dataset]:
     ]
 
 
+def untitled(dataset: Dataset, name: str) -> Dataset:
+    """Without the title that it got from a file's name, which was our word and not a user's."""
+    if dataset.description.title != name:
+        return dataset
+    return replace(dataset, description=replace(dataset.description, titles=()))
+
+
 def read_files(
     files: Sequence[DumpFile],
     settings: Settings,
@@ -67,12 +73,10 @@ def read_files(
     if expected != "data" and is_lod_data(head(files[0], settings)):
         with open_document(files[0], settings) as stream:
             return Findings(listings=tuple(lod_data_listings(stream, files[0].name)))
-    if len(files) > 1 and (
-        analysis.on_keys or analysis.on_triples
-    ):  # Batches cannot be taken back.
-        return _read(without_copies(files, settings), settings, analysis, expected, seconds)
     if len(files) == 1:
         return _read(files, settings, analysis, expected, seconds)
+    if analysis.on_triples:  # A graph that has been handed over cannot be taken back.
+        return _read(without_copies(files, settings), settings, analysis, expected, seconds)
     blank = False
 
     def watch(batch: TripleKeys) -> None:

@@ -24,7 +24,6 @@ from lodkin.values.visit import Role, Target
 
 if TYPE_CHECKING:
     from lodkin.cocoe.collecting import Triples
-    from lodkin.crawl.analysis import OnKeys
 
 logger = logging.getLogger(__name__)
 
@@ -34,18 +33,15 @@ def examine(
     settings: Settings,
     *,
     sketch: bool = False,
-    cocoe: bool = False,
-    on_keys: "OnKeys | None" = None,
     data: bool = False,
     progress: Progress = no_progress,
 ) -> list[Dataset]:
     """The datasets in a file, folder, URL or endpoint, or on standard input for `-`.
 
     A catalogue gives the datasets as it describes them; their dumps are not fetched. With `data`,
-    the source is one dump whatever it holds. `on_keys` is given each batch of triples.
+    the source is one dump whatever it holds.
     """
-    analysis = Analysis(sketch=sketch, cocoe=cocoe, on_keys=on_keys, progress=progress)
-    return _examine(source, settings, analysis, data)
+    return _examine(source, settings, Analysis(sketch=sketch, progress=progress), data)
 
 
 def examine_triples(

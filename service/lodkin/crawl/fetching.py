@@ -13,6 +13,8 @@ from lodkin.crawl.net.policy import Policy
 from lodkin.crawl.net.urls import is_url, public_url
 from lodkin.errors import Reason, SourceError
 from lodkin.read.files import DumpFile
+from lodkin.read.sniff import sniff
+from lodkin.settings.read import ReadSettings
 from lodkin.values.profile import Problem
 from lodkin.values.visit import Validator
 
@@ -42,9 +44,9 @@ def fetch(
     files: dict[str, DumpFile | None] = {}
     failures = []
 
-    def get(location: str, validator: Validator | None) -> None:
+    def get(location: str, validator: Validator | None, *, as_rdf: bool = False) -> None:
         if is_url(location):
-            got = _download(location, validator, client, folder() / uuid.uuid4().hex)
+            got = _download(location, validator, client, folder() / uuid.uuid4().hex, as_rdf)
             files[location], fetched.validators[location], fetched.policy = got
         else:
             fetched.validators[location] = _stamp(Path(location), validator)
@@ -53,7 +55,8 @@ def fetch(
     for mirrors in _parts(locations):
         for location in mirrors:
             try:
-                get(location, known.get(location))
+                # A site may answer for a lost file with a page, and a mirror still has the file.
+                get(location, known.get(location), as_rdf=location != mirrors[-1])
                 break
             except SourceError as failure:
                 if location == mirrors[-1]:
@@ -84,7 +87,7 @@ def _parts(locations: Sequence[str]) -> list[list[str]]:
 
 
 def _download(
-    url: str, known: Validator | None, client: Client, path: Path
+    url: str, known: Validator | None, client: Client, path: Path, as_rdf: bool
 ) -> tuple[DumpFile | None, Validator, Policy]:
     conditions = (known.etag, known.last_modified) if known else (None, None)
     got = client.download(url, path, *conditions)
@@ -92,7 +95,10 @@ def _download(
         assert known is not None
         return None, known, got.policy
     validator = Validator(digest=got.digest, etag=got.etag, last_modified=got.last_modified)
-    return DumpFile(path, name_of(url), public_url(got.url)), validator, got.policy
+    file = DumpFile(path, name_of(url), public_url(got.url))
+    if as_rdf:
+        sniff(file, ReadSettings())
+    return file, validator, got.policy
 
 
 def _stamp(path: Path, known: Validator | None) -> Validator:

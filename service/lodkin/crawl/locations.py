@@ -93,15 +93,12 @@ def anchored(listing: Listing, document: str) -> Listing:
         return tuple(_path_of(iri) or iri for iri in named(iris) if is_url(iri) or _path_of(iri))
 
     description = listing.description
-    iris = named(description.iris)
     links = (replace(link, target=absolute(link.target)) for link in description.links)
     access = (replace(target, locations=located(target.locations)) for target in listing.access)
     return replace(
         listing,
         description=replace(
-            description,
-            iri=iris[0] if iris else None,
-            aliases=iris[1:],
+            description.with_iris(named(description.iris)),
             dumps=located(description.dumps),
             links=tuple(link for link in links if link.target),
         ),
@@ -134,11 +131,9 @@ def publishable(description: Description) -> Description:
     def kept(iris: Iterable[str]) -> tuple[str, ...]:
         return tuple(iri for iri in iris if not iri.startswith("file:"))
 
-    iris, declared = tuple(filter(_is_public, description.iris)), description.declared
+    declared = description.declared
     return replace(
-        description,
-        iri=iris[0] if iris else None,
-        aliases=iris[1:],
+        description.with_iris(filter(_is_public, description.iris)),
         licences=public(description.licences),
         publishers=tuple(
             publisher if _is_public(publisher.iri or "") else replace(publisher, iri=None)

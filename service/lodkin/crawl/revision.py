@@ -22,8 +22,6 @@ from lodkin.values.visit import Target, Validator, Visit
 
 logger = logging.getLogger(__name__)
 
-_UNLISTED = (State.WITHDRAWN, State.MENTIONED, State.REMOVED)
-
 
 class Revision:
     """`visits` may gain visits to dumps and endpoints between planning and writing."""
@@ -77,7 +75,7 @@ class Revision:
                 record, earlier = labelled(draft.record, labels), draft.earlier
                 if record != earlier:
                     records.put(record, draft.result)
-                is_reported = record.slug in reported and record.state not in _UNLISTED
+                is_reported = record.slug in reported and record.state.is_listed
                 kinds = list(_news(record, earlier, is_reported))
                 for kind in kinds:
                     news[kind].append(standing(record))
@@ -140,7 +138,7 @@ class Revision:
 
 
 def _news(record: Record, earlier: Record | None, is_reported: bool) -> Iterator[str]:
-    was_listed = earlier is not None and earlier.state not in _UNLISTED
+    was_listed = earlier is not None and earlier.state.is_listed
     if record.state is State.WITHDRAWN and was_listed:
         yield "gone"
     if not is_reported:

@@ -1,7 +1,7 @@
 """One job: visit a target, and say what to remember of it."""
 
 import logging
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import urldefrag
@@ -18,6 +18,7 @@ from lodkin.crawl.unions import Member, measure_union
 from lodkin.crawl.workers import WorkerDiedError
 from lodkin.errors import Reason, SourceError
 from lodkin.settings import Settings
+from lodkin.settings.field import values_of
 from lodkin.settings.read import ReadSettings
 from lodkin.values.dataset import Dataset
 from lodkin.values.description import Description
@@ -62,8 +63,7 @@ class Outcome:
 
 def bearing(settings: Settings) -> dict[str, str]:
     """The settings that results depend on, by name."""
-    values = {field.name: getattr(settings, field.name) for field in fields(ReadSettings)}
-    values |= asdict(settings.cocoe_method)
+    values = values_of(settings, ReadSettings) | asdict(settings.cocoe_method)
     values["cocoe_revision"] = values.pop("revision")
     values |= {
         "cocoe_max_triples": settings.cocoe_max_triples,

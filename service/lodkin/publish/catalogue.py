@@ -5,12 +5,12 @@ from datetime import datetime
 from importlib.metadata import version
 
 from lodkin.publish import paths
-from lodkin.publish.terms import settings_used
+from lodkin.publish.terms import dataset_term, nodes_at, settings_used
 from lodkin.publish.turtle import describe, iri, ours
 from lodkin.settings import Settings
 
-PUBLICATION, _PUBLISHER, _SOFTWARE = (
-    ours(f"{paths.CATALOGUE}#{name}") for name in ("publication", "publisher", "software")
+PUBLICATION, _PUBLISHER, _SOFTWARE = map(
+    nodes_at(paths.CATALOGUE), ("publication", "publisher", "software")
 )
 
 
@@ -31,7 +31,7 @@ def catalogue_statements(
             "void:sparqlEndpoint": ours("sparql"),
             "void:dataDump": ours("dump.nq.gz"),
             "prov:wasGeneratedBy": PUBLICATION,
-            "dcat:dataset": [ours(paths.dataset(slug)) for slug in slugs],
+            "dcat:dataset": map(dataset_term, slugs),
         },
     )
     if settings.catalogue_publisher:

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from lodkin.cocoe.classes import Classifier, merge_changes, merged_nodes
 from lodkin.publish import paths
-from lodkin.publish.terms import Nodes, concept, nodes_of, settings_used
+from lodkin.publish.terms import Nodes, concept, dataset_term, nodes_of, settings_used
 from lodkin.publish.turtle import Object, Term, describe, text
 from lodkin.values.cocoe import FAMILIES, HEURISTICS, MEASURES, Cocoe, Estimate, WalkSample
 from lodkin.values.verdicts import CocoeClass
@@ -31,7 +31,7 @@ def statements(
             parts += class_statements(node, "catalogue", overall[slug], ())
         if among_kin := classifier.among(slug, kin.get(slug, ())):
             found, others = among_kin
-            parts += class_statements(node, "kin", found, [nodes_of(each)("") for each in others])
+            parts += class_statements(node, "kin", found, list(map(dataset_term, others)))
         if members.get(slug):
             parts += merge_statements(slug, members[slug], measured)
         yield slug, "".join(parts)
@@ -166,7 +166,7 @@ def merge_statements(
             subject,
             "lk:MergeChange",
             {
-                "lk:mergedMember": nodes_of(member)(""),
+                "lk:mergedMember": dataset_term(member),
                 **{f"lk:{family}Change": by for family, by in change.differences.items()},
                 "lk:involvesSample": change.involves_sample,
                 "rdfs:comment": text(change.summary, "en"),

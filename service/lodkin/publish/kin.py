@@ -4,19 +4,19 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from lodkin.publish import paths
+from lodkin.publish.terms import Nodes, dataset_term
 from lodkin.publish.turtle import Object, Term, describe, iri, ours
 from lodkin.values.kin import Kin, RankingProvenance
 
 _term = lru_cache(maxsize=1 << 14)(iri)
 
 
-def statements(subject: str, kin: Sequence[Kin], topic_model: str | None) -> str:
-    """`subject` is a slug or a `Term` with no fragment. The entries have no type, to stay small."""
-    subject = subject_of(subject)
-    datasets = [ours(paths.dataset(each.slug)) for each in kin]
-    nodes = [fragment(subject, f"similar-{each.slug}") for each in kin]
-    said = [describe(subject, "", {"lk:similarTo": datasets, "lk:similarity": nodes})]
-    for each, dataset, node in zip(kin, datasets, nodes, strict=True):
+def statements(node: Nodes, kin: Sequence[Kin], topic_model: str | None) -> str:
+    """The entries have no type, to stay small."""
+    datasets = [dataset_term(each.slug) for each in kin]
+    entries = [node(f"similar-{each.slug}") for each in kin]
+    said = [describe(node(""), "", {"lk:similarTo": datasets, "lk:similarity": entries})]
+    for each, dataset, entry in zip(kin, datasets, entries, strict=True):
         why = each.reasons
         topics = [ours(paths.topic(topic_model, t)) for t in why.topics] if topic_model else None
         properties: dict[str, Object | Iterable[Object]] = {
@@ -28,7 +28,7 @@ def statements(subject: str, kin: Sequence[Kin], topic_model: str | None) -> str
             "lk:sharedTopic": topics or None,
             "lk:sharedTerm": [*map(_term, why.terms)] or None,
         }
-        said.append(describe(node, "", properties))
+        said.append(describe(entry, "", properties))
     return "".join(said)
 
 
@@ -40,11 +40,3 @@ def provenance(activity: Term, how: RankingProvenance) -> str:
         "lk:approximateNeighbours": how.approximate,
     }
     return describe(activity, "", properties)
-
-
-def subject_of(subject: str) -> Term:
-    return subject if isinstance(subject, Term) else ours(paths.dataset(subject))
-
-
-def fragment(subject: Term, name: str) -> Term:
-    return Term(f"{subject[:-1]}#{name}>")

@@ -1,12 +1,12 @@
 """The links that exist: those that a publisher declares, and those that we counted."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 
 from lodkin.publish import paths
 from lodkin.publish.profiles import Origins
-from lodkin.publish.terms import Nodes, concept
-from lodkin.publish.turtle import Term, describe, iri, ours
+from lodkin.publish.terms import Nodes, concept, dataset_term
+from lodkin.publish.turtle import Object, Term, describe, iri
 from lodkin.values.dataset import Dataset
 from lodkin.values.profile import Basis
 
@@ -19,6 +19,26 @@ class Targets:
     owner: Callable[[str], str | None] = lambda _: None
 
 
+def linkset(
+    node: Nodes,
+    key: str,
+    target: Term | None,
+    predicate: str | None,
+    triples: int | None,
+    provenance: Mapping[str, Term],
+) -> str:
+    """`key` tells it from the dataset's other linksets of the same predicate."""
+    subject = node(f"links-{paths.digest(key, predicate or '')}")
+    said: dict[str, Object] = {
+        "void:subjectsTarget": node(""),
+        "void:objectsTarget": target,
+        "void:linkPredicate": iri(predicate),
+        "void:triples": triples,
+    }
+    subset = describe(node(""), "", {"void:subset": subject})
+    return subset + describe(subject, "void:Linkset", {**said, **provenance})
+
+
 def linkset_statements(
     node: Nodes, dataset: Dataset, origins: Origins, targets: Targets
 ) -> Iterator[str]:
@@ -26,48 +46,34 @@ def linkset_statements(
     linked: list[Term] = []
     namespaces: dict[Term, str] = {}
 
-    def linkset(
+    def between(
         key: str,
         predicate: str | None,
         slug: str | None,
         outside: Term | None,
         triples: int | None,
         basis: Basis,
-    ) -> Iterator[str]:
-        target = ours(paths.dataset(slug)) if slug else outside
+    ) -> str:
+        target = dataset_term(slug) if slug else outside
         if target is None or target == node(""):
-            return
+            return ""
         if slug:
             linked.append(target)
-        subject = node(f"links-{paths.digest(key, predicate or '')}")
-        yield describe(node(""), "", {"void:subset": subject})
-        yield describe(
-            subject,
-            "void:Linkset",
-            {
-                "void:subjectsTarget": node(""),
-                "void:objectsTarget": target,
-                "void:linkPredicate": iri(predicate),
-                "void:triples": triples,
-                "lk:basis": concept(basis),
-                "prov:wasGeneratedBy": origins.of(basis).activity,
-            },
-        )
+        provenance = {"lk:basis": concept(basis), "prov:wasGeneratedBy": origins.of(basis).activity}
+        return linkset(node, key, target, predicate, triples, provenance)
 
     for declared in dataset.description.links:
         slug = declared.slug if declared.slug and declared.slug in targets.slugs else None
         # Catalogues may disagree on a linkset's size, and each says so in a node of its own.
         key = f"{slug or declared.target} {declared.triples}"
         target = iri(declared.target)
-        yield from linkset(key, declared.predicate, slug, target, declared.triples, Basis.DECLARED)
+        yield between(key, declared.predicate, slug, target, declared.triples, Basis.DECLARED)
     for found in dataset.profile.links:
         slug, size = targets.owner(found.namespace), found.triples
         namespace = node(f"namespace-{paths.digest(found.namespace)}")
         if slug is None:
             namespaces[namespace] = found.namespace
-        yield from linkset(
-            found.namespace, found.predicate, slug, namespace, size.value, size.basis
-        )
+        yield between(found.namespace, found.predicate, slug, namespace, size.value, size.basis)
     yield describe(node(""), "", {"lk:linksTo": linked})
     for namespace, space in namespaces.items():
         yield describe(namespace, "", {"void:uriSpace": space})

@@ -9,8 +9,8 @@ import hashlib
 CATALOGUE = "./"
 
 
-def dataset(slug: str, fragment: str = "") -> str:
-    return f"dataset/{slug}#{fragment}" if fragment else f"dataset/{slug}"
+def dataset(slug: str) -> str:
+    return f"dataset/{slug}"
 
 
 def topic_model(model: str) -> str:
@@ -18,9 +18,8 @@ def topic_model(model: str) -> str:
     return f"topic/{model}"
 
 
-def topic(model: str, number: int, fragment: str = "") -> str:
-    path = f"{topic_model(model)}/{number}"
-    return f"{path}#{fragment}" if fragment else path
+def topic(model: str, number: int) -> str:
+    return f"{topic_model(model)}/{number}"
 
 
 def digest(*parts: str) -> str:

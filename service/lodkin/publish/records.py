@@ -2,13 +2,12 @@
 
 from collections.abc import Container, Iterator
 
-from lodkin.publish import paths
 from lodkin.publish.descriptions import description_statements
 from lodkin.publish.linksets import Targets, linkset_statements
 from lodkin.publish.profiles import profile_statements
 from lodkin.publish.provenance import origins_of, provenance_statements
-from lodkin.publish.terms import Nodes, concept, nodes_of
-from lodkin.publish.turtle import Term, describe, iri, ours
+from lodkin.publish.terms import Nodes, concept, dataset_term
+from lodkin.publish.turtle import Term, describe, iri
 from lodkin.values.record import Record, State
 
 
@@ -16,10 +15,10 @@ def record_statements(record: Record, slugs: Container[str]) -> Iterator[str]:
     """What only a dataset in our catalogue has: its slug, its state and its place among others."""
 
     def datasets(named: tuple[str, ...]) -> list[Term]:
-        return [ours(paths.dataset(slug)) for slug in named if slug in slugs]
+        return [dataset_term(slug) for slug in named if slug in slugs]
 
     yield describe(
-        nodes_of(record.slug)(""),
+        dataset_term(record.slug),
         "" if record.state is State.MENTIONED else "dcat:Dataset",
         {
             "dcterms:identifier": record.slug,

@@ -10,8 +10,16 @@ from lodkin.publish.turtle import Term, ours
 Nodes = Callable[[str], Term]
 
 
+def nodes_at(path: str) -> Nodes:
+    return lambda fragment: ours(f"{path}#{fragment}" if fragment else path)
+
+
 def nodes_of(slug: str) -> Nodes:
-    return lambda fragment: ours(paths.dataset(slug, fragment))
+    return nodes_at(paths.dataset(slug))
+
+
+def dataset_term(slug: str) -> Term:
+    return ours(paths.dataset(slug))
 
 
 def concept(member: StrEnum) -> Term:

@@ -6,7 +6,7 @@ from datetime import datetime
 import numpy as np
 
 from lodkin.publish import paths
-from lodkin.publish.terms import settings_used
+from lodkin.publish.terms import Nodes, nodes_at, settings_used
 from lodkin.publish.turtle import Term, describe, ours, text
 from lodkin.values.rows import Row
 from lodkin.values.topics import TopicModel
@@ -22,8 +22,7 @@ def model_statements(model: TopicModel, published_at: datetime) -> Iterator[str]
     if not model.names:
         return
     header = model.header
-    path = paths.topic_model(header.digest)
-    scheme, training = ours(path), ours(f"{path}#training")
+    scheme, training = map(nodes_at(paths.topic_model(header.digest)), ("", "training"))
     numbers = range(len(model.names))
     yield describe(
         scheme,
@@ -50,33 +49,30 @@ def model_statements(model: TopicModel, published_at: datetime) -> Iterator[str]
         yield _topic(model, topic, scheme, float(totals[topic] / totals.sum()))
 
 
-def share_statements(slug: str, model: TopicModel, shares: Row) -> str:
+def share_statements(node: Nodes, model: TopicModel, shares: Row) -> str:
     """A dataset's heaviest topics, from its row of `model.shares` or from `infer`."""
     kept = min(max(np.count_nonzero(shares[1] >= _LEAST_SHARE), 1), _MOST_SHARES)
     nodes = {
-        ours(paths.dataset(slug, f"topic-{topic}")): {
+        node(f"topic-{topic}"): {
             "lk:topic": ours(paths.topic(model.header.digest, topic)),
             "lk:weight": weight,
         }
         for topic, weight in zip(*(part[:kept].tolist() for part in shares), strict=True)
     }
-    return describe(ours(paths.dataset(slug)), "", {"lk:topicShare": list(nodes)}) + "".join(
-        describe(node, "lk:TopicShare", said) for node, said in nodes.items()
+    return describe(node(""), "", {"lk:topicShare": list(nodes)}) + "".join(
+        describe(share, "lk:TopicShare", said) for share, said in nodes.items()
     )
 
 
 def _topic(model: TopicModel, topic: int, scheme: Term, prevalence: float) -> str:
-    digest = model.header.digest
+    node = nodes_at(paths.topic(model.header.digest, topic))
     words = zip(*model.topics.top_words(topic, _MOST_WORDS), strict=True)
     nodes = {
-        ours(paths.topic(digest, topic, f"word-{rank}")): {
-            "lk:word": model.words[word],
-            "lk:weight": float(probability),
-        }
+        node(f"word-{rank}"): {"lk:word": model.words[word], "lk:weight": float(probability)}
         for rank, (word, probability) in enumerate(words, 1)
     }
     return describe(
-        ours(paths.topic(digest, topic)),
+        node(""),
         "lk:Topic, skos:Concept",
         {
             "skos:prefLabel": model.names[topic],
@@ -85,4 +81,4 @@ def _topic(model: TopicModel, topic: int, scheme: Term, prevalence: float) -> st
             "lk:prevalence": prevalence,
             "lk:topicWord": list(nodes),
         },
-    ) + "".join(describe(node, "lk:TopicWord", said) for node, said in nodes.items())
+    ) + "".join(describe(word, "lk:TopicWord", said) for word, said in nodes.items())

@@ -1,16 +1,17 @@
-"""Checking published triples against the shapes."""
+"""Checking published triples against the shapes.
 
-from collections.abc import Iterable, Iterator
+Shifty tells whether they conform, a dozen times faster than pySHACL does. Its messages are in an
+algebra of its own, so pySHACL words what is wrong.
+"""
+
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-import pyoxigraph as ox
-import pyshacl
-import rdflib
-from rdflib.namespace import SH
+import shifty
 
 from lodkin.bundled import SHAPES, VOCAB
-from lodkin.namespaces import PREFIXES
+from lodkin.namespaces import prefixed
 from lodkin.values.base import Value
 
 
@@ -21,37 +22,39 @@ class Violation(Value, frozen=True, order=True):
     message: str
 
 
-def violations(triples: Iterable[ox.Triple]) -> Iterator[Violation]:
+def violations(turtle: bytes) -> list[Violation]:
     """Check whole descriptions: a resource together with all its fragments."""
-    data = rdflib.Graph()
-    data += _union(VOCAB)
-    data += ((_term(t.subject), _term(t.predicate), _term(t.object)) for t in triples)
-    _, report, _ = pyshacl.validate(data, shacl_graph=_union(SHAPES), inplace=True)
+    return [] if conforms(turtle) else list(explained(turtle))
+
+
+def conforms(turtle: bytes) -> bool:
+    data = turtle + _turtle_in(VOCAB)
+    result = _validator().validate_algebra(
+        data, graph_mode="data", infer=False, on_unsupported="error"
+    )
+    return result.conforms
+
+
+def explained(turtle: bytes) -> Iterator[Violation]:
+    import pyshacl
+    from rdflib import SH, Graph
+
+    data = Graph().parse(data=turtle + _turtle_in(VOCAB), format="turtle")
+    shapes = Graph().parse(data=_turtle_in(SHAPES), format="turtle")
+    _, report, _ = pyshacl.validate(data, shacl_graph=shapes, inplace=True)
     for result in report.objects(None, SH.result):
-        path = report.value(result, SH.resultPath)
-        yield Violation(
-            str(report.value(result, SH.focusNode)),
-            path.n3(_union(SHAPES).namespace_manager) if isinstance(path, rdflib.URIRef) else "",
-            str(report.value(result, SH.resultMessage)),
+        node, path, message = (
+            str(report.value(result, part))
+            for part in (SH.focusNode, SH.resultPath, SH.resultMessage)
         )
+        yield Violation(node, prefixed(path) or "", message)
 
 
 @cache
-def _union(folder: Path) -> rdflib.Graph:
-    graph = rdflib.Graph()
-    for prefix, namespace in PREFIXES.items():
-        graph.bind(prefix, namespace)
-    for file in sorted(folder.glob("*.ttl")):
-        graph.parse(file)
-    return graph
+def _validator() -> shifty.PreparedValidator:
+    return shifty.PreparedValidator(_turtle_in(SHAPES))
 
 
-def _term(term: object) -> rdflib.term.Node:
-    match term:
-        case ox.NamedNode():
-            return rdflib.URIRef(term.value)
-        case ox.Literal() if term.language or term.datatype.value == str(rdflib.XSD.string):
-            return rdflib.Literal(term.value, lang=term.language)
-        case ox.Literal():
-            return rdflib.Literal(term.value, datatype=term.datatype.value)
-    return rdflib.BNode(str(term))
+@cache
+def _turtle_in(folder: Path) -> bytes:
+    return b"\n".join(file.read_bytes() for file in sorted(folder.glob("*.ttl")))

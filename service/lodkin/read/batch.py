@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lodkin.read.keys import PADDING, Text
 from lodkin.read.scanner import Positions
-from lodkin.values.keys import KIND_MASK, Keys, Kind
+from lodkin.values.keys import Keys, Kind, is_kind
 
 Rows = NDArray[np.intp]
 
@@ -57,10 +57,6 @@ class Batch:
         """Some triples, with no more text than they need."""
         text, spans = _gather(self.array, self.spans[rows])
         return Batch(text.tobytes() + PADDING, self.keys[rows], spans)
-
-
-def is_kind(keys: Keys, kind: Kind) -> NDArray[np.bool_]:
-    return np.asarray(keys & np.uint64(KIND_MASK) == np.uint64(kind))
 
 
 def coalesce(batches: Iterable[Batch]) -> Iterator[Batch]:

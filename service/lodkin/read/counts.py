@@ -10,7 +10,7 @@ import numpy as np
 
 from lodkin.namespaces import OWL, RDF, RDFS, SKOS, VOID, XSD, split_iri
 from lodkin.read import spaces
-from lodkin.read.batch import OBJECT, SUBJECT, Batch, Rows, is_kind
+from lodkin.read.batch import OBJECT, SUBJECT, Batch, Rows
 from lodkin.read.keys import triple_keys
 from lodkin.read.namespaces import NONE, Namespaces
 from lodkin.read.numbering import Numbers
@@ -18,7 +18,7 @@ from lodkin.read.shapes import TYPE, Shape, Shapes
 from lodkin.read.spool import Spool
 from lodkin.read.tally import Counts, Tally
 from lodkin.settings.read import ReadSettings
-from lodkin.values.keys import Keys, Kind
+from lodkin.values.keys import Keys, Kind, is_kind
 from lodkin.values.profile import Basis, Figure, OutgoingLinks, Partition, Profile
 
 T = TypeVar("T", str, tuple[str, str])

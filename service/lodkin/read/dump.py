@@ -44,8 +44,6 @@ class Reading:
     kept: "pl.DataFrame | None" = None
     #: Whether `Keep.limit` left none out.
     kept_all: bool = True
-    #: How many distinct triples are not in `kept`.
-    outside: int = 0
 
 
 def read_dump(
@@ -120,13 +118,8 @@ def _analyse(
             problem_count=account.fault_count,
         )
         kept, kept_all = keeping.result() if keeping else (None, True)
-        return Reading(
-            profile,
-            sketching.sketch(profile, labels.batches()) if sketching else None,
-            kept,
-            kept_all,
-            outside=int(counting.by_shape.sum()) - (0 if kept is None else len(kept)),
-        )
+        sketched = sketching.sketch(profile, labels.batches()) if sketching else None
+        return Reading(profile, sketched, kept, kept_all)
 
 
 def _batches(files: Sequence[DumpFile], account: Account, progress: Progress) -> Generator[Batch]:

@@ -31,6 +31,7 @@ from lodkin.read.sample import Sample
 from lodkin.read.shapes import Selector, Shape, Shapes
 from lodkin.read.spool import Shelf, Spool
 from lodkin.settings.read import ReadSettings
+from lodkin.values.description import language_rank
 from lodkin.values.keys import Kind
 from lodkin.values.profile import Profile
 
@@ -67,7 +68,7 @@ class Labels:
     def __init__(self, shapes: Shapes, settings: ReadSettings, spool: Spool) -> None:
         self._shapes = shapes.all
         self._labelling = Selector(shapes, _is_label)
-        self._english = Selector(shapes, lambda shape: _language_rank(shape.language) < 2)
+        self._english = Selector(shapes, lambda shape: language_rank(shape.language) < 2)
         self._conceptual = Selector(shapes, _marks_concept)
         self._concepts = KeySet()
         self._classes = Sample[str](settings.max_defined_terms)
@@ -165,15 +166,11 @@ def _is_label(shape: Shape) -> bool:
 def label_rank(predicate: str, text: str, language: str | None) -> tuple[int, int, str] | None:
     """Sorts English before untagged before others, then by property; ends in the tidied label."""
     label, properties = _tidy(text), (*LABEL_PROPERTIES, predicate)
-    return (_language_rank(language), properties.index(predicate), label) if label else None
+    return (language_rank(language), properties.index(predicate), label) if label else None
 
 
 def _marks_concept(shape: Shape) -> bool:
     return shape.class_iri in _CONCEPT_TYPES or shape.predicate in _CONCEPT_PREDICATES
-
-
-def _language_rank(language: str | None) -> int:
-    return {"en": 0, "": 1}.get((language or "").lower().partition("-")[0], 2)
 
 
 def _unused(defined: Sample[str], used: Collection[str]) -> tuple[str, ...]:

@@ -36,6 +36,11 @@ def _write_dump(snapshot: Snapshot, base_url: str) -> None:
 def _documents(snapshot: Snapshot, base_url: str) -> Iterator[Any]:
     with zstd.open(snapshot.statements_file, "rb") as statements:
         yield statements
+    yield io.BytesIO(bundled_statements(base_url))
+
+
+def bundled_statements(base_url: str) -> bytes:
+    """The vocabulary and the example queries, which every snapshot publishes."""
     bundled = b"\n".join(file.read_bytes() for file in sorted(VOCAB.rglob("*.ttl")))
     # A federated example is pasted into another engine, where no base IRI of ours holds.
-    yield io.BytesIO(bundled.replace(b"SERVICE <sparql>", f"SERVICE <{base_url}sparql>".encode()))
+    return bundled.replace(b"SERVICE <sparql>", f"SERVICE <{base_url}sparql>".encode())

@@ -153,12 +153,12 @@ class Records:
         A record does not tell what its data says of itself from what catalogues say, so only its
         IRIs stay, until the next crawl restores the catalogues' part.
         """
-        for old in filter(None, map(self.find, names)):
-            if not old.private:
-                described = old.dataset.description
-                named = Description(iri=described.iri, aliases=described.aliases)
-                data = replace(old.dataset, description=named)
-                self.put(replace(old, private=True, dataset=data), self.marks()[old.slug].result)
+        public = [old for old in map(self.find, names) if old and not old.private]
+        marks = self.marks() if public else {}
+        for old in public:
+            named = Description().with_iris(old.dataset.description.iris)
+            data = replace(old.dataset, description=named)
+            self.put(replace(old, private=True, dataset=data), marks[old.slug].result)
 
     def delete(self, slug: str) -> None:
         self._run("DELETE FROM records WHERE slug = ?", (slug,))

@@ -5,6 +5,7 @@ description can be read alone, several times faster than it can be gathered from
 """
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import msgspec
@@ -12,8 +13,16 @@ import msgspec
 from lodkin.store.snapshots import Snapshot
 from lodkin.zstd import zstd
 
-#: The start and the size of the frame about each path.
-_Places = dict[str, tuple[int, int]]
+
+class Span(NamedTuple):
+    """One or more whole frames."""
+
+    start: int
+    size: int
+
+
+#: The frame about each path, in the order of the file.
+_Places = dict[str, Span]
 
 
 class Passage(NamedTuple):
@@ -26,21 +35,31 @@ def write_statements(snapshot: Snapshot, passages: Iterable[Passage]) -> None:
     places: _Places = {}
     with snapshot.statements_file.open("wb") as file:
         for text, about in passages:
-            place = file.tell(), file.write(zstd.compress(text.encode()))
+            place = Span(file.tell(), file.write(zstd.compress(text.encode())))
             if about:
                 places[about] = place
     snapshot.places_file.write_bytes(msgspec.msgpack.encode(places))
 
 
+def read_span(snapshot: Snapshot, span: Span) -> str:
+    with snapshot.statements_file.open("rb") as file:
+        file.seek(span.start)
+        return zstd.decompress(file.read(span.size)).decode()
+
+
 class Passages:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._file = snapshot.statements_file
+        self._snapshot = snapshot
         self._places = msgspec.msgpack.decode(snapshot.places_file.read_bytes(), type=_Places)
 
     def about(self, path: str) -> str | None:
-        if path not in self._places:
-            return None
-        start, size = self._places[path]
-        with self._file.open("rb") as file:
-            file.seek(start)
-            return zstd.decompress(file.read(size)).decode()
+        return read_span(self._snapshot, self._places[path]) if path in self._places else None
+
+    def spans(self, size: int) -> list[Span]:
+        """The whole file, cut between passages into pieces of about `size` bytes."""
+        cuts = [0]
+        for place in self._places.values():
+            if place.start - cuts[-1] >= size:
+                cuts.append(place.start)
+        cuts.append(self._snapshot.statements_file.stat().st_size)
+        return [Span(start, end - start) for start, end in pairwise(cuts)]

@@ -1,5 +1,10 @@
 """What publishers and catalogues say about a dataset."""
 
+from collections.abc import Iterable
+from typing import Self
+
+from msgspec.structs import replace
+
 from lodkin.values.base import Value
 from lodkin.values.profile import Profile
 
@@ -7,6 +12,15 @@ from lodkin.values.profile import Profile
 class Text(Value, frozen=True):
     value: str
     language: str | None = None
+
+
+def language_rank(language: str | None) -> int:
+    """English comes first, then text with no language, then the rest.
+
+    >>> [language_rank(tag) for tag in ("en-GB", None, "de")]
+    [0, 1, 2]
+    """
+    return {"en": 0, "": 1}.get((language or "").lower().partition("-")[0], 2)
 
 
 class Publisher(Value, frozen=True):
@@ -49,6 +63,11 @@ class Description(Value, frozen=True, kw_only=True):
     @property
     def iris(self) -> tuple[str, ...]:
         return (self.iri, *self.aliases) if self.iri else self.aliases
+
+    def with_iris(self, iris: Iterable[str]) -> Self:
+        """The same under these names, of which the first is the publisher's own."""
+        names = tuple(iris)
+        return replace(self, iri=names[0] if names else None, aliases=names[1:])
 
     @property
     def title(self) -> str | None:

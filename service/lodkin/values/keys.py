@@ -19,6 +19,10 @@ class Kind(IntEnum):
     LITERAL = 2
 
 
+def is_kind(keys: Keys, kind: Kind) -> NDArray[np.bool_]:
+    return np.asarray(keys & np.uint64(KIND_MASK) == np.uint64(kind))
+
+
 @dataclass(frozen=True)
 class TripleKeys:
     """A batch of triples, which may repeat, with a 64-bit hash in place of each term.

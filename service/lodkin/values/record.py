@@ -24,6 +24,10 @@ class State(StrEnum):
     #: Forgotten at the operator's wish; only its names are kept, so that it stays out.
     REMOVED = "removed"
 
+    @property
+    def is_listed(self) -> bool:
+        return self not in (State.WITHDRAWN, State.MENTIONED, State.REMOVED)
+
 
 class Failure(Value, frozen=True):
     reason: Reason

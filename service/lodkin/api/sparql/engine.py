@@ -1,11 +1,13 @@
 """Runs queries in workers, under the limits of the settings."""
 
 import tempfile
+from functools import partial
 from typing import IO, NamedTuple
 
 from lodkin.api import workers
 from lodkin.api.sparql.evaluation import evaluate
 from lodkin.api.sparql.request import Query, QueryError
+from lodkin.settings.field import named_limits
 from lodkin.settings.serve import QuerySettings
 from lodkin.store.snapshots import Snapshot
 
@@ -50,13 +52,11 @@ class Engine:
             raise
 
     def _explained(self, error: workers.WorkerError) -> QueryError:
-        def limit(name: str) -> str:
-            return f"{name} ({getattr(self._settings, name):g})"
-
+        limit = partial(named_limits, self._settings)
         match error:
             case workers.BusyError():
                 names = ("max_running_queries", "max_waiting_queries", "max_query_wait_seconds")
-                return QueryError(503, f"Busy, try again: at {', '.join(map(limit, names))}")
+                return QueryError(503, f"Busy, try again: at {limit(*names)}")
             case workers.TimeLimitError():
                 return QueryError(504, f"The query was killed at {limit('max_query_seconds')}")
             case workers.MemoryLimitError():

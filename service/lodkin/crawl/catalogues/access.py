@@ -10,7 +10,6 @@ from lodkin.namespaces import DCAT, DCTERMS, RDF, RDFS, SD, VOID
 from lodkin.values.visit import Role, Target
 
 DISTRIBUTIONS = (DCAT + "distribution", DCTERMS + "hasDistribution")
-DOWNLOADS = (VOID + "dataDump", DCAT + "downloadURL")
 _FORMATS = (DCAT + "mediaType", DCTERMS + "format")
 
 

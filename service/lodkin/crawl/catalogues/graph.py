@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from lodkin.namespaces import DC, DCTERMS, RDF, RDFS, SCHEMA, SKOS
-from lodkin.values.description import Text
+from lodkin.values.description import Text, language_rank
 
 if TYPE_CHECKING:
     import polars as pl
@@ -154,8 +154,5 @@ def _usual_spelling(predicate: str) -> str:
 
 
 def _language_rank(text: Term) -> int:
-    if isinstance(text, str):
-        return 3
-    if text.language is None:
-        return 1
-    return 0 if text.language.lower().partition("-")[0] == "en" else 2
+    """Resources come after all literals."""
+    return language_rank(text.language) if isinstance(text, Text) else 3

@@ -95,8 +95,6 @@ class _Reader:
         )
         links = [link for node in nodes + folded for link in self._links.get(node, ())]
         description = Description(
-            iri=iris[0] if iris else None,
-            aliases=iris[1:],
             titles=graph.texts(nodes, *TITLES, DCTERMS + "alternative", SKOS + "altLabel"),
             abstracts=tuple(t for t in graph.texts(nodes, *_ABSTRACTS) if not as_node(t)),
             keywords=distinct(
@@ -110,7 +108,7 @@ class _Reader:
             graphs=distinct([*graphs, *graph.iris(nodes, LK + "namedGraph")]),
             links=tuple(sorted({link for link in links if link.target not in iris}, key=repr)),
             declared=declared_profile(graph, nodes, outline.parts(nodes)),
-        )
+        ).with_iris(iris)
         is_named = iris or description.titles or any(points.values()) or served
         if not is_named and replace(description.declared, uri_spaces=()) == Profile():
             return None  # Nothing but a type, or the URI space at the far end of a linkset.

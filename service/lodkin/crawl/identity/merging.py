@@ -70,7 +70,9 @@ def merge(
     for members in components(everything, links):
         own_rules = [by_rule[entry] for entry in members if entry in by_rule]
         if len(own_rules) == len(members) and not any(entry.listing.access for entry in members):
-            logger.warning("No dataset goes by %s, which the settings name", own_rules[0].names[0])
+            name = own_rules[0].names[0]
+            if name not in slugs:  # Or else it is withdrawn, and the rule waits for its return.
+                logger.warning("No dataset goes by %s, which the settings name", name)
         else:
             members.sort(key=lambda entry: (entry not in by_rule, _trust(entry)))
             groups.append(Group(members, own_rules))
@@ -155,13 +157,11 @@ def _rule_entry(rule: DatasetRule) -> Entry:
     iris = tuple(name for name in rule.names if ":" in name)
     dumps, endpoints = _locations(rule), (rule.endpoint,) if rule.endpoint else ()
     description = Description(
-        iri=iris[0] if iris else None,
-        aliases=iris[1:],
         titles=(Text(rule.title),) if rule.title else (),
         dumps=dumps,
         endpoints=endpoints,
         graphs=rule.graphs,
-    )
+    ).with_iris(iris)
     entry = Entry(Listing(description=description, access=targets(dumps, endpoints, rule.graphs)))
     entry.names = list(iris) if rule.split else names_of(iris)
     if dumps and not (rule.split and iris):

@@ -5,12 +5,11 @@ from functools import lru_cache
 from itertools import chain, count
 from pathlib import Path
 
-from msgspec import structs
-
 from lodkin.api.index import Index
 from lodkin.errors import Reason, SourceError
-from lodkin.publish import kin, links, paths
-from lodkin.publish.turtle import Term, describe, iri, ours
+from lodkin.publish import kin, links
+from lodkin.publish.terms import Nodes, dataset_term, nodes_at
+from lodkin.publish.turtle import describe, iri
 from lodkin.settings import Settings
 from lodkin.store.snapshots import Snapshot
 from lodkin.values.dataset import Dataset
@@ -23,7 +22,7 @@ _LISTED = 20
 
 def advise(snapshot_folder: Path, file: Path, name: str, settings: Settings) -> dict[str, str]:
     """The statements about each dataset that `file` holds or describes, by its path."""
-    from lodkin.crawl.document import read_document  # Heavy, and of use only in the worker.
+    from lodkin.crawl.document import read_document, untitled  # Heavy, and for the worker alone.
 
     bounded = replace(settings, max_unpacked_bytes=settings.max_upload_unpacked_bytes)
     try:
@@ -37,11 +36,11 @@ def advise(snapshot_folder: Path, file: Path, name: str, settings: Settings) -> 
             f"more than max_upload_datasets ({settings.max_upload_datasets})",
         )
     if name == UNNAMED:
-        datasets = [_without_our_title(dataset) for dataset in datasets]
+        datasets = [untitled(dataset, name) for dataset in datasets]
     index = _index(snapshot_folder, settings)
     later = (f"similar?dataset={number}" for number in count(2))
     return {
-        path: _statements(index, ours(path), dataset)
+        path: _statements(index, nodes_at(path), dataset)
         for path, dataset in zip(chain(["similar"], later), datasets, strict=False)
     }
 
@@ -51,18 +50,18 @@ def _index(snapshot_folder: Path, settings: Settings) -> Index:
     return Index(Snapshot(snapshot_folder), settings)
 
 
-def _statements(index: Index, subject: Term, dataset: Dataset) -> str:
+def _statements(index: Index, node: Nodes, dataset: Dataset) -> str:
     profile = dataset.profile
     advice = index.links(dataset, _LISTED)
     similar = [each for each in index.similar(dataset, _LISTED) if each.score]
     itself = describe(
-        subject,
+        node(""),
         "void:Dataset",
         {
             "dcterms:title": dataset.description.title,
             "owl:sameAs": iri(dataset.description.iri),
             "void:triples": profile.triples.value if profile.triples else None,
-            "lk:linksTo": [ours(paths.dataset(link.slug)) for link in advice.existing if link.slug],
+            "lk:linksTo": [dataset_term(link.slug) for link in advice.existing if link.slug],
             "rdfs:comment": [
                 _with_our_setting(f"Read only in part. {problem.where}: {problem.message}")
                 for problem in profile.problems[:1]
@@ -71,16 +70,9 @@ def _statements(index: Index, subject: Term, dataset: Dataset) -> str:
     )
     return (
         itself
-        + kin.statements(subject, similar, index.topics.header.digest)
-        + links.statements(subject, list(advice.targets))
+        + kin.statements(node, similar, index.topics.header.digest)
+        + links.statements(node, advice.targets)
     )
-
-
-def _without_our_title(dataset: Dataset) -> Dataset:
-    """A file's name may say what it is about, but our own word for it must not be ranked on."""
-    if dataset.description.title != UNNAMED:
-        return dataset
-    return structs.replace(dataset, description=structs.replace(dataset.description, titles=()))
 
 
 def _with_our_setting(message: str) -> str:

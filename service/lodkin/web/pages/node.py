@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
 import pyoxigraph as ox
 
-from lodkin.namespaces import PREFIXES, XSD
+from lodkin.namespaces import XSD, expanded
 from lodkin.web.description import Description
 from lodkin.web.edition import edition
 from lodkin.web.pages.memory import per_snapshot
@@ -20,17 +19,6 @@ _CONVERSIONS: dict[str, Callable[[str], object]] = {
     XSD + "dateTime": datetime.fromisoformat,
 }
 _NOTHING = Description("", ())
-
-
-@lru_cache(maxsize=1024)
-def expanded(name: str) -> str:
-    """The IRI with a prefixed name.
-
-    >>> expanded("void:triples")
-    'http://rdfs.org/ns/void#triples'
-    """
-    prefix, _, local = name.partition(":")
-    return PREFIXES[prefix] + local
 
 
 def term(name: str) -> ox.NamedNode:

@@ -6,10 +6,10 @@ from urllib.parse import unquote
 
 from flask import request
 
-from lodkin.namespaces import LK, LOCAL_BASE, PREFIXES, split_iri
+from lodkin import namespaces
+from lodkin.namespaces import LK, LOCAL_BASE, split_iri
 from lodkin.web.edition import edition
 
-_PREFIX_OF = {space: prefix for prefix, space in PREFIXES.items()}
 _FRILLS = re.compile(r"^(https?://(www\.)?|mailto:)|[/#]$")
 _FOLLOWABLE = re.compile(r"(https?|ftp)://[^/]|mailto:", re.IGNORECASE)
 _MARKDOWN = re.compile(r"^(#+ .{0,30}$|[#>]+ )", re.MULTILINE)
@@ -76,8 +76,7 @@ def day(moment: datetime | None) -> str:
 
 
 def prefixed(iri: object) -> str | None:
-    space, local = split_iri(str(iri))
-    return f"{_PREFIX_OF[space]}:{local}" if local and space in _PREFIX_OF else None
+    return namespaces.prefixed(str(iri))
 
 
 def short(iri: object) -> str:

@@ -3,6 +3,7 @@
 import io
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -14,6 +15,7 @@ from lodkin.api import workers
 from lodkin.errors import SourceError
 from lodkin.publish import turtle
 from lodkin.settings import Settings
+from lodkin.settings.field import named_limits
 from lodkin.web import edition as current
 from lodkin.web.delivery import RETRY_AFTER_SECONDS
 from lodkin.web.description import Description
@@ -86,15 +88,11 @@ def _content() -> tuple[str, IO[bytes]]:
 
 def _advice(file: Path, name: str) -> dict[str, str]:
     settings, snapshot = current.app_settings(), current.edition().snapshot
-
-    def limit(setting: str) -> str:
-        return f"{setting} ({getattr(settings, setting):g})"
-
+    limit = partial(named_limits, settings)
     try:
         return current.workers(POOL).run(advise, snapshot.folder.absolute(), file, name, settings)
     except workers.BusyError:
-        limits = map(limit, ("max_waiting_uploads", "max_upload_wait_seconds"))
-        message = f"Busy, try again: at {', '.join(limits)}"
+        message = f"Busy, try again: at {limit('max_waiting_uploads', 'max_upload_wait_seconds')}"
         raise ServiceUnavailable(message, retry_after=RETRY_AFTER_SECONDS) from None
     except workers.TimeLimitError:
         abort(422, f"{name}: not done within {limit('max_upload_seconds')}")
