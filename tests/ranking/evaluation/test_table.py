@@ -93,6 +93,11 @@ def test_publishers_and_roles(read):
     assert found == {0: {2: True, 3: False}, 3: {0: False, 1: False, 2: False}}
 
 
+def test_a_publisher_and_a_role_need_not_be_repeated_in_a_datasets_further_rows(read):
+    rows = "drugs,eu,bio,\ngenes,eu,dna,candidate\ngenes,,bio,\nmusic,us,bio,candidate\n"
+    assert read("dataset,publisher,labels,role\n" + rows) == {0: {2: True}}
+
+
 @pytest.mark.parametrize(
     ("above", "where"),
     [("http://x.org/maps,music", "row 1: http://x.org/maps"), ("a,b\nmaps,roads", "row 2: maps")],

@@ -95,9 +95,8 @@ class Table:
         for column, kind in enumerate(self._kinds):
             known = [self._find(cell) is not None for cell in self._cells(column) if cell]
             surely = kind == "datasets" or any(map(_IRI.fullmatch, self._cells(column)))
-            if kind in (None, "datasets", "verdict") and sum(known) > (
-                0 if surely else len(known) / 2
-            ):
+            enough = any(known) if surely else sum(known) > len(known) / 2
+            if enough and kind in (None, "datasets", "verdict"):
                 columns.append(column)
         return columns
 
@@ -130,7 +129,7 @@ class Table:
     def _labels(self, named: int, columns: Sequence[int]) -> Labels:
         labels: dict[int, set[str]] = defaultdict(set)
         publishers: dict[int, str] = {}
-        queries = set()
+        roles: dict[int, set[str]] = defaultdict(set)
         rows = self._known_rows(named)
         for number, (dataset,) in rows.items():
             row = self.rows[number]
@@ -138,14 +137,16 @@ class Table:
             if not any(given):
                 continue
             labels[dataset].update(filter(None, given))
-            publishers[dataset] = _plain("".join(row[at] for at in self._columns("publisher")))
-            if not any(_plain(row[at]) == "candidate" for at in self._columns("role")):
-                queries.add(dataset)
+            # A dataset's further rows may leave these two empty.
+            if publisher := _plain("".join(row[at] for at in self._columns("publisher"))):
+                publishers[dataset] = publisher
+            roles[dataset].update(_plain(row[at]) for at in self._columns("role") if row[at])
         if unlabelled := {dataset for (dataset,) in rows.values()} - labels.keys():
             log.warning(
                 "%s: datasets left out, as they have no label: %d", self.name, len(unlabelled)
             )
-        return Labels(dict(labels), publishers, sorted(queries))
+        queries = sorted(dataset for dataset in labels if roles[dataset] != {"candidate"})
+        return Labels(dict(labels), publishers, queries)
 
     def _pairs(self, first: int, second: int, verdict: int | None) -> Pairs:
         verdicts: dict[int, dict[int, bool]] = {}
@@ -188,6 +189,5 @@ def _kind(heading: str) -> str | None:
     ['datasets', 'datasets', 'verdict', 'labels', None]
     """
     words = " ".join(re.findall("[a-z]+", heading.casefold()))
-    return next(
-        (kind for kind, said in _HEADINGS.items() if re.search(rf"\b({said})\b", words)), None
-    )
+    kinds = (kind for kind, said in _HEADINGS.items() if re.search(rf"\b({said})\b", words))
+    return next(kinds, None)

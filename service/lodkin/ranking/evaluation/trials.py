@@ -33,6 +33,7 @@ def trials(
     # Only the gold standard's datasets need their topics.
     judged = [bag if at in gold.datasets else {} for at, bag in enumerate(documents)]
     counts = counts or candidate_counts(corpus)
+    queries = len(gold.queries)
     for done, count in enumerate(counts):
         trained = train(corpus, count, settings)
         cosines = _cosines(trained.topics, corpus, judged, settings.seed)
@@ -43,8 +44,7 @@ def trials(
                 rest = training_corpus(others, settings.max_training_tokens)
                 cosines = _cosines(train(rest, count, settings).topics, rest, judged, settings.seed)
             tally.add(cosines(query)[candidates], similar)
-            steps = len(gold.queries)
-            progress(f"Trying {settings.variant}", done * steps + asked, len(counts) * steps)
+            progress(f"Trying {settings.variant}", done * queries + asked, len(counts) * queries)
         yield Trial(
             settings.variant,
             count,
