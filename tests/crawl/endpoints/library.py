@@ -1,11 +1,10 @@
 """A made-up dataset with many properties and awkward terms, and ways to survey it."""
 
 from lodkin.crawl.endpoints.survey import survey_endpoint
-from lodkin.crawl.net.client import Client
-from lodkin.crawl.net.policy import Policy
 from lodkin.namespaces import RDF, RDFS, XSD
 from lodkin.settings import Settings
 from lodkin.values.profile import Basis
+from tests.crawl.net.site import client_for
 
 EX = "http://library.example/"
 ROW_CAP = 50
@@ -37,10 +36,6 @@ def library():
             f'{book} <{EX}field{number % 70}> "value {number % 9}"',
         ]
     return lines
-
-
-def client_for(url, settings):
-    return Client(settings, Policy.of(settings, [url]).for_source(url))
 
 
 def survey(url, graphs=(), on_keys=None, **options):

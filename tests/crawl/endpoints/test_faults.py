@@ -12,9 +12,9 @@ from lodkin.crawl.endpoints.connection import is_endpoint
 from lodkin.errors import Reason, SourceError
 from lodkin.settings import Settings
 from lodkin.values.profile import Basis
-from tests.crawl.endpoints.library import EX, SMALL, assert_honest, client_for, figures, survey
+from tests.crawl.endpoints.library import EX, SMALL, assert_honest, figures, survey
 from tests.crawl.endpoints.proxy import forward, query_of, when, with_rows
-from tests.crawl.net.site import fails, in_turn, reply
+from tests.crawl.net.site import client_for, fails, in_turn, reply
 from tests.programs import oxigraph_server
 
 
@@ -167,10 +167,8 @@ def test_terms_that_are_not_valid_are_counted_and_never_sent_back(oxigraph, data
     proxy.routes["/"] = forward(oxigraph, change=change)
     for options in ({}, SMALL):
         profile = survey(proxy.url(), **options).profile
-        assert (profile.triples, profile.property_count) == (
-            data.profile.triples,
-            data.profile.property_count,
-        )
+        assert profile.triples == data.profile.triples
+        assert profile.property_count == data.profile.property_count
     assert not any("DROP" in query_of(request) for request in proxy.seen)
 
 

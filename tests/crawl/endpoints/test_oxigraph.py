@@ -10,8 +10,8 @@ from lodkin.namespaces import VOID
 from lodkin.read.dump import DumpFile, read_dump
 from lodkin.settings import Settings
 from lodkin.values.profile import Basis
-from tests.crawl.endpoints.library import EX, SMALL, client_for, figures, survey
-from tests.crawl.net.site import fails
+from tests.crawl.endpoints.library import EX, SMALL, figures, survey
+from tests.crawl.net.site import client_for, fails
 from tests.programs import oxigraph_server
 
 LAYOUTS = {
@@ -93,11 +93,8 @@ def test_void_inside_the_endpoint_is_found(tmp_path):
 def test_diseasome(shared_data, tmp_path):
     dump = shared_data / "dumps" / "diseasome.nt.gz"
     expected = read_dump([DumpFile(dump, dump.name)], Settings()).profile
-    assert (expected.triples.value, len(expected.classes), len(expected.properties)) == (
-        72445,
-        4,
-        19,
-    )
+    assert expected.triples.value == 72445
+    assert (len(expected.classes), len(expected.properties)) == (4, 19)
     with oxigraph_server(tmp_path, dump) as url:
         for options in ({}, SMALL):
             found = survey(url, **options).profile

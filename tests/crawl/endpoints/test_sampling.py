@@ -3,7 +3,7 @@ import networkx as nx
 from lodkin.crawl.endpoints.locating import open_endpoint
 from lodkin.crawl.endpoints.sampling import draw
 from lodkin.settings import Settings
-from tests.crawl.endpoints.library import client_for
+from tests.crawl.net.site import client_for
 from tests.programs import oxigraph_server
 
 
@@ -11,7 +11,8 @@ def sample(url, size, seed=0):
     settings = Settings(sample_triples=size)
     with client_for(url, settings) as client:
         endpoint = open_endpoint(client, url, settings)
-        return draw(endpoint, endpoint.count("count_triples"), seed), client.requests
+        drawn = draw(endpoint, endpoint.count("count_triples"), seed)
+    return drawn, settings.max_endpoint_requests - endpoint.requests_left
 
 
 def test_a_sample_is_bounded_connected_and_repeatable(oxigraph):

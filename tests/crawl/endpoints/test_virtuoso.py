@@ -9,17 +9,9 @@ from lodkin.crawl.endpoints.held_void import fetch_void
 from lodkin.errors import Reason
 from lodkin.namespaces import VOID
 from lodkin.settings import Settings
-from tests.crawl.endpoints.library import (
-    EX,
-    ROW_CAP,
-    SMALL,
-    assert_honest,
-    client_for,
-    figures,
-    survey,
-)
+from tests.crawl.endpoints.library import EX, ROW_CAP, SMALL, assert_honest, figures, survey
 from tests.crawl.endpoints.proxy import forward
-from tests.crawl.net.site import fails
+from tests.crawl.net.site import client_for, fails
 from tests.virtuoso import virtuoso_server
 
 ENDLESS = """SELECT (COUNT(*) AS ?count) WHERE {
@@ -61,8 +53,7 @@ def test_behind_a_proxy_that_hides_its_name_and_its_cap(halves, data, proxy, acc
 
 
 def test_requests_are_bounded(halves, data):
-    settings = {"max_endpoint_requests": 12}
-    profile = survey(halves, **settings).profile
+    profile = survey(halves, max_endpoint_requests=12).profile
     assert_honest(profile, data.profile)
     assert profile.triples == data.profile.triples
     assert any("max_endpoint_requests (12)" in problem.message for problem in profile.problems)

@@ -1,9 +1,7 @@
 import pytest
 
-from lodkin.crawl.net.client import Client
-from lodkin.crawl.net.policy import Policy
 from lodkin.settings import Settings
-from tests.crawl.net.site import Site
+from tests.crawl.net.site import Site, client_for
 
 
 @pytest.fixture
@@ -23,8 +21,7 @@ def get(tmp_path):
     """Download a URL that the user gave, or that a `source` of theirs named; give its content."""
 
     def download(url, source=None, **options):
-        settings, source = Settings(**options), source or url
-        with Client(settings, Policy.of(settings, [source]).for_source(source)) as client:
+        with client_for(source or url, Settings(**options)) as client:
             client.download(url, tmp_path / "download")
         return (tmp_path / "download").read_bytes()
 

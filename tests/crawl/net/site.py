@@ -9,7 +9,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from lodkin.crawl.net.client import Client
 from lodkin.crawl.net.hosts import HOSTS
+from lodkin.crawl.net.policy import Policy
 from lodkin.crawl.net.urls import host_of
 from lodkin.errors import SourceError
 
@@ -105,6 +107,11 @@ class Site(ThreadingHTTPServer):
         self.server_close()
         # A later site may get the same port, and must not inherit this one's rules.
         HOSTS.pop(host_of(self.origin), None)
+
+
+def client_for(source, settings):
+    """The client of a job for a URL that the user gave."""
+    return Client(settings, Policy.of(settings, [source]).for_source(source))
 
 
 @contextmanager

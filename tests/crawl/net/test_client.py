@@ -9,17 +9,10 @@ import pytest
 import trustme
 
 from lodkin.crawl.net import http
-from lodkin.crawl.net.client import Client
-from lodkin.crawl.net.policy import Policy
 from lodkin.errors import Reason
 from lodkin.settings import Settings
-from tests.crawl.net.site import Site, fails, in_turn, reply
+from tests.crawl.net.site import Site, client_for, fails, in_turn, reply
 from tests.programs import free_port
-
-
-def client_for(site, **options):
-    settings = Settings(**options)
-    return Client(settings, Policy.of(settings, [site.url("/a")]).for_source(site.url()))
 
 
 def dripping(start, drop, times=200):
@@ -36,16 +29,14 @@ def dripping(start, drop, times=200):
 def test_a_download_is_described_and_then_skipped_while_unchanged(site, tmp_path):
     date = "Mon, 01 Jan 2024 00:00:00 GMT"
     site.routes["/a"] = reply(status=308, Location="b")
-    site.routes["/b"] = reply(
-        "data", ETag='"1"', Last_Modified=date, Content_Type="Text/Turtle; charset=utf-8"
-    )
-    with client_for(site) as client:
+    site.routes["/b"] = reply("data", ETag='"1"', Last_Modified=date)
+    with client_for(site.url("/a"), Settings()) as client:
         first = client.download(site.url("/a"), tmp_path / "1")
         second = client.download(site.url("/a"), tmp_path / "2", first.etag, first.last_modified)
         client.download(site.url("/a"), tmp_path / "3")
-    assert (first.url, first.content_type, first.size) == (site.url("/b"), "text/turtle", 4)
+    assert first.url == site.url("/b")
     assert first.digest == hashlib.sha256(b"data").hexdigest()
-    assert not second.changed
+    assert second.digest is None
     assert not (tmp_path / "2").exists()
     assert site.seen[3].headers["If-Modified-Since"] == date
     assert len({request.client_port for request in site.seen}) == 1
@@ -145,7 +136,7 @@ def test_bytes_are_bounded(site, get, route):
 
 def test_the_byte_budget_spans_a_job(site, tmp_path):
     site.routes["/a"] = reply(bytes(600))
-    with client_for(site, max_download_bytes=1000) as client:
+    with client_for(site.url("/a"), Settings(max_download_bytes=1000)) as client:
         client.download(site.url("/a"), tmp_path / "1")
         with fails(Reason.TOO_LARGE):
             client.download(site.url("/a"), tmp_path / "2")

@@ -7,11 +7,9 @@ from pyftpdlib.handlers import FTPHandler
 from pyftpdlib.ioloop import IOLoop
 from pyftpdlib.servers import FTPServer
 
-from lodkin.crawl.net.client import Client
-from lodkin.crawl.net.policy import Policy
 from lodkin.errors import Reason
 from lodkin.settings import Settings
-from tests.crawl.net.site import fails, reply
+from tests.crawl.net.site import client_for, fails, reply
 
 CONTENT = bytes(range(256)) * 1000
 
@@ -53,13 +51,14 @@ def origin(folder):
 
 
 def test_a_file_is_fetched_and_then_skipped_while_unchanged(origin, folder):
-    url, settings, path = f"{origin}/pub/a%20b.nt", Settings(), folder / "got"
-    with Client(settings, Policy.of(settings).for_source(url)) as client:
+    url, path = f"{origin}/pub/a%20b.nt", folder / "got"
+    with client_for(url, Settings()) as client:
         etag = client.download(url, path).etag
         assert path.read_bytes() == CONTENT
-        assert not client.download(url, path, etag).changed
+        assert client.download(url, path, etag).digest is None
         (folder / "pub" / "a b.nt").write_text("new")
-        assert client.download(url, path, etag).size == 3
+        client.download(url, path, etag)
+        assert path.read_text() == "new"
 
 
 def test_logins_and_refusals(origin, get):

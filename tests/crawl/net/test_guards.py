@@ -42,9 +42,10 @@ def test_one_source_cannot_point_at_another(site, other, tmp_path):
     policy = Policy.of(settings, [site.url(), other.url()])
     with Client(settings, policy.for_source(site.url())) as client:
         mine = client.download(site.url(), tmp_path / "a").policy
-        client.download(other.url(), tmp_path / "b", policy=policy.for_source(other.url()))
-        with fails(Reason.DISALLOWED):
-            client.download(other.url(), tmp_path / "c", policy=mine)
+    with Client(settings, policy.for_source(other.url())) as client:
+        client.download(other.url(), tmp_path / "b")
+    with Client(settings, mine) as client, fails(Reason.DISALLOWED):
+        client.download(other.url(), tmp_path / "c")
     assert len(other.seen) == 1
 
 

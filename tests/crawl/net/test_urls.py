@@ -48,9 +48,11 @@ def test_an_iri_becomes_a_url():
 
 @given(st.sampled_from(["http://", "ftp://", "http://a/", ""]), st.text("a1:/@[]?#%.\\ \r\nü"))
 def test_any_text_is_refused_or_safe_to_send(start, rest):
-    public_url(start + rest), host_of(start + rest)
+    assert len(public_url(start + rest)) <= len(start + rest)
+    server = host_of(start + rest)
     with suppress(SourceError):
         place = Location.of(start + rest)
+        assert place.server == server
         sent = place.host + place.target
         assert sent.isascii()
         assert sent.isprintable()

@@ -24,7 +24,7 @@ from lodkin.settings.net import ClientSettings
 
 T = TypeVar("T")
 
-RDF_TYPES = (
+_RDF_TYPES = (
     "text/turtle, application/n-triples, application/n-quads;q=0.9, application/trig;q=0.9,"
     " application/rdf+xml;q=0.8, application/ld+json;q=0.7, text/n3;q=0.7, */*;q=0.1"
 )
@@ -40,26 +40,20 @@ _ROBOTS_SECONDS = 3600
 class Download:
     #: After redirects. It may hold secrets.
     url: str = field(repr=False)
-    content_type: str | None
     etag: str | None
     last_modified: str | None
     #: The content's SHA-256, or `None` if the server says that it has not changed.
     digest: str | None
-    size: int
     #: The policy for the URLs that the document names.
     policy: Policy
-
-    @property
-    def changed(self) -> bool:
-        return self.digest is not None
 
 
 class Client:
     """The requests of one job, under one budget of time and bytes. Safe to share among threads."""
 
     def __init__(self, settings: ClientSettings, policy: Policy) -> None:
-        self.settings = settings
-        self.policy = policy
+        self._settings = settings
+        self._policy = policy
         self._budget = Budget(settings)
         self._transport = Transport(self._budget)
 
@@ -71,66 +65,48 @@ class Client:
         if kind is None or issubclass(kind, Exception):
             # The next job for these servers may run in a process that knows nothing of the pause.
             pauses = [host(server).seconds_closed for server in self._transport.addresses]
-            time.sleep(max((p for p in pauses if p <= self.settings.max_wait_seconds), default=0))
+            longest = self._settings.max_wait_seconds
+            time.sleep(max((pause for pause in pauses if pause <= longest), default=0))
 
     @property
     def seconds_left(self) -> float:
         return self._budget.seconds_left
 
-    @property
-    def requests(self) -> int:
-        return self._transport.requests
-
     def policy_for(self, url: str) -> Policy:
         """The policy for the URLs that are named by what this client has fetched from `url`."""
         place = Location.of(url)
-        address = self._transport.addresses.get(place.server)
-        return self.policy.named_by(place, address) if address else replace(self.policy, home=None)
+        if address := self._transport.addresses.get(place.server):
+            return self._policy.named_by(place, address)
+        return replace(self._policy, home=None)
 
     def download(
-        self,
-        url: str,
-        path: Path,
-        etag: str | None = None,
-        last_modified: str | None = None,
-        accept: str = RDF_TYPES,
-        policy: Policy | None = None,
+        self, url: str, path: Path, etag: str | None = None, last_modified: str | None = None
     ) -> Download:
         """Save a document whole or not at all, unless the validators show it to be unchanged."""
-        conditions = {"If-None-Match": etag, "If-Modified-Since": last_modified}
-        headers = {"Accept": accept} | {name: value for name, value in conditions.items() if value}
+        headers = {"Accept": _RDF_TYPES, "If-None-Match": etag, "If-Modified-Since": last_modified}
+        given = {name: value for name, value in headers.items() if value}
+        request = Request(url, public_url(url), given)
 
         def save(reply: Reply) -> Download:
             if reply.status == 304 and (etag or last_modified):
-                return Download(reply.url, None, etag, last_modified, None, 0, reply.policy)
+                return Download(reply.url, etag, last_modified, None, reply.policy)
             if reply.status in (206, 304):
                 raise SourceError(Reason.TRUNCATED, f"{request.name}: the server sent only a part")
-            digest = _write(reply, path)
             validators = map(reply.headers.get, ("ETag", "Last-Modified"))
             new_etag, modified = (v if v and v.isprintable() else None for v in validators)
-            size = path.stat().st_size
-            return Download(
-                reply.url, reply.content_type, new_etag, modified, digest, size, reply.policy
-            )
+            return Download(reply.url, new_etag, modified, _write(reply, path), reply.policy)
 
-        request = Request(url, public_url(url), headers)
-        return self.fetch(request, save, policy)
+        return self.fetch(request, save)
 
-    def fetch(
-        self, request: Request, consume: Callable[[Reply], T], policy: Policy | None = None
-    ) -> T:
-        """Give what `consume` makes of the reply. It is called anew if a body breaks off.
-
-        `policy` is that of whoever named the URL, if it is not the client's own.
-        """
-        policy = policy or self.policy
-        discovered = Location.of(request.url).resource not in policy.sources
-        return self._retried(request, consume, policy, obey_robots=discovered)
+    def fetch(self, request: Request, consume: Callable[[Reply], T]) -> T:
+        """Give what `consume` makes of the reply. It is called anew if a body breaks off."""
+        discovered = Location.of(request.url).resource not in self._policy.sources
+        return self._retried(request, consume, self._policy, obey_robots=discovered)
 
     def _retried(
         self, request: Request, consume: Callable[[Reply], T], policy: Policy, *, obey_robots: bool
     ) -> T:
-        retry = Retry(total=self.settings.max_retries, backoff_factor=0.5)
+        retry = Retry(total=self._settings.max_retries, backoff_factor=0.5)
         while True:
             try:
                 return self._followed(request, consume, policy, obey_robots)
@@ -146,7 +122,7 @@ class Client:
         self, request: Request, consume: Callable[[Reply], T], policy: Policy, obey_robots: bool
     ) -> T:
         first = place = Location.of(request.url)
-        for _ in range(self.settings.max_redirects + 1):
+        for _ in range(self._settings.max_redirects + 1):
             if not policy.permits(place.url):
                 raise SourceError(
                     Reason.DISALLOWED, f"{request.name}: --no-follow rules out {place.server}"
@@ -167,7 +143,7 @@ class Client:
             if reply.status == 303:
                 request = replace(request, body=None)
             place, policy = _redirected(request, reply), reply.policy
-        limit = f"max_redirects ({self.settings.max_redirects})"
+        limit = f"max_redirects ({self._settings.max_redirects})"
         raise StatusError(Reason.NOT_FOUND, f"{request.name}: exceeds {limit}")
 
     def _ask_robots(self, request: Request, place: Location, policy: Policy) -> None:

@@ -38,7 +38,7 @@ class Response:
 
 @dataclass(frozen=True)
 class Reply:
-    """A successful response, after all redirects."""
+    """A response whose body is read under the job's budget, and fails with `SourceError`."""
 
     url: str = field(repr=False)
     status: int
@@ -46,10 +46,6 @@ class Reply:
     chunks: Iterator[bytes]
     #: The policy for the URLs that it names.
     policy: Policy
-
-    @property
-    def content_type(self) -> str | None:
-        return self.headers.get("Content-Type", "").partition(";")[0].strip().lower() or None
 
     def head(self, limit: int) -> bytes:
         """The body, or its first `limit` bytes."""

@@ -26,8 +26,8 @@ from lodkin.crawl.net.urls import Location
 from lodkin.errors import Reason, SourceError
 
 ROBOT_NAME = "lodkin"
-DEFAULT_INTERVAL_SECONDS = 0.5
 
+_DEFAULT_INTERVAL_SECONDS = 0.5
 _CHUNK_BYTES = 1 << 16
 _FAULTS = (
     OSError,
@@ -53,7 +53,6 @@ def user_agent(contact: str | None) -> str:
 
 class Transport:
     def __init__(self, budget: Budget) -> None:
-        self.requests = 0
         #: Where each server was reached. Its name is not looked up again, and so cannot be rebound.
         self.addresses: dict[str, Address] = {}
         self._budget = budget
@@ -71,7 +70,6 @@ class Transport:
         with server.turn(self._budget, request.name):
             deadline = Deadline(self._budget)
             candidates = self._admitted(request, place, policy)
-            self.requests += 1
             send = ftp.exchange if place.scheme == "ftp" else self._line(place).exchange
             sending = send(
                 request, place, login, lambda: self._connect(place, candidates, deadline), deadline
@@ -104,7 +102,7 @@ class Transport:
     def _interval(self, address: Address) -> float:
         if self._settings.request_interval_seconds is not None:
             return self._settings.request_interval_seconds
-        return 0 if address.is_loopback else DEFAULT_INTERVAL_SECONDS
+        return 0 if address.is_loopback else _DEFAULT_INTERVAL_SECONDS
 
     def _admitted(self, request: Request, place: Location, policy: Policy) -> list[Address]:
         if place.server in self.addresses:
