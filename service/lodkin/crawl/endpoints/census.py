@@ -49,8 +49,10 @@ def census(endpoint: Endpoint, total: Figure | None, sampled: Profile) -> Profil
     def grouped(sort: str, in_sample: tuple[Partition, ...]) -> tuple[Partition, ...]:
         return _with_sample(_grouped(endpoint, sort), in_sample).partitions()
 
+    named_classes = Figure(len(classes.counts), Basis.LOWER_BOUND) if classes.counts else None
+    namespaces = {split_iri(term)[0] for term in classes.counts | properties.counts}
+    links = tuple(replace(each, triples=_as_sampled(each.triples)) for each in sampled.links)
     with endpoint.spending(0.7):
-        named_classes = Figure(len(classes.counts), Basis.LOWER_BOUND) if classes.counts else None
         return replace(
             sampled,
             triples=triples,
@@ -63,14 +65,10 @@ def census(endpoint: Endpoint, total: Figure | None, sampled: Profile) -> Profil
             distinct_objects=count("count_objects", sampled.distinct_objects),
             datatypes=grouped("datatype", sampled.datatypes),
             languages=grouped("language", sampled.languages),
-            vocabularies=tuple(
-                sorted({split_iri(term)[0] for term in classes.counts | properties.counts} - {""})
-            ),
+            vocabularies=tuple(sorted(namespaces - {""})),
             defined_classes=_unused(sampled.defined_classes, classes),
             defined_properties=_unused(sampled.defined_properties, properties),
-            links=tuple(
-                replace(links, triples=_as_sampled(links.triples)) for links in sampled.links
-            ),
+            links=links,
             is_linkset=sampled.is_linkset and len(sampled.properties) == len(properties.counts),
             problems=problems,
             problem_count=len(problems),
@@ -130,7 +128,7 @@ def _with_sample(tally: _Tally, in_sample: Iterable[Partition]) -> _Tally:
 def _total(endpoint: Endpoint, total: Figure | None, properties: _Tally) -> Figure | None:
     """The number of triples. If it belies the properties' counts, none of them is trusted."""
     summed = Figure(sum(map(_value, properties.counts.values())), _basis(properties.exact))
-    if not (_is_counted(total) and properties.exact and total != summed):
+    if total == summed or not (_is_counted(total) and properties.exact):
         return _best(total, summed)
     endpoint.fail(Reason.SERVER_ERROR, "the server's counts do not add up")
     properties.complete = False

@@ -73,9 +73,8 @@ class Connection(SPARQLWrapper):
 
     def select(self, text: str, max_bytes: int) -> Answer:
         is_long = len(text) > _LONGEST_GET_QUERY
-        return self._send(
-            text, POST if is_long and self.takes_post else self._usual_method, max_bytes
-        )
+        method = POST if is_long and self.takes_post else self._usual_method
+        return self._send(text, method, max_bytes)
 
     def _probe(self, method: str) -> Answer:
         try:

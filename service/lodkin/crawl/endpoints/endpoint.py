@@ -40,7 +40,7 @@ class Endpoint:
         self.scope = Scope()
         self.failures: list[SourceError] = []
         #: The longest page so far. The server's row cap, if it has one, is no lower.
-        self.most_rows = 0
+        self._most_rows = 0
         self._asked = 0
         self._kept_requests = 0
         self._kept_seconds = 0.0
@@ -94,7 +94,7 @@ class Endpoint:
             return None
         if answer.interrupted:
             self.fail(Reason.TIMED_OUT, "the server ran out of time and gave a partial answer")
-        self.most_rows = max(self.most_rows, len(answer.rows))
+        self._most_rows = max(self._most_rows, len(answer.rows))
         # Terms repeat, and a crawl holds the rows of many endpoints at once.
         for row in answer.rows:
             for variable, term in row.items():
@@ -118,9 +118,8 @@ class Endpoint:
         listing, size = Listing(), self.settings.page_rows
         while (wanted := min(size, limit - len(listing.rows))) > 0:
             start = offset + len(listing.rows)
-            answer = self.ask(
-                name, terms, f"LIMIT {wanted}" + (f" OFFSET {start}" if start else "")
-            )
+            page = f"LIMIT {wanted} OFFSET {start}" if start else f"LIMIT {wanted}"
+            answer = self.ask(name, terms, page)
             if answer is None:
                 if name in _STREAMED and wanted > _SMALLEST_PAGE and self.may_ask:
                     size = wanted // 10
@@ -134,7 +133,7 @@ class Endpoint:
             if answer.interrupted:
                 listing.interrupted = True
                 break
-            if len(answer.rows) < min(wanted, max(self.most_rows, 1)):
+            if len(answer.rows) < min(wanted, max(self._most_rows, 1)):
                 # If the order changes between pages, a row comes twice for each one missed.
                 listing.complete = listing.pages < 2 or _are_distinct(listing.rows)
                 break

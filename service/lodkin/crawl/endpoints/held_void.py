@@ -5,6 +5,7 @@ import logging
 from lodkin.crawl.endpoints.locating import open_endpoint
 from lodkin.crawl.endpoints.results import n_triples, triples_of
 from lodkin.crawl.net.client import Client
+from lodkin.errors import Reason
 from lodkin.settings.net import EndpointSettings
 
 logger = logging.getLogger(__name__)
@@ -15,9 +16,8 @@ def fetch_void(client: Client, url: str, settings: EndpointSettings) -> bytes:
     endpoint = open_endpoint(client, url, settings)
     listing = endpoint.rows("descriptions", settings.max_endpoint_rows)
     if not listing.complete:
-        limit = f"its descriptions exceed max_endpoint_rows ({settings.max_endpoint_rows})"
-        cause = (
-            endpoint.failures[-1] if endpoint.failures else f"{endpoint.connection.name}: {limit}"
-        )
-        logger.warning("%s; some descriptions of datasets may be missing", cause)
+        if not endpoint.failures:
+            limit = f"max_endpoint_rows ({settings.max_endpoint_rows})"
+            endpoint.fail(Reason.TOO_LARGE, f"its descriptions exceed {limit}")
+        logger.warning("%s; some descriptions of datasets may be missing", endpoint.failures[-1])
     return n_triples(triples_of(listing.rows))

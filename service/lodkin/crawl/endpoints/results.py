@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from xml.etree import ElementTree
 
 import msgspec
@@ -94,14 +95,8 @@ def triples_of(rows: Iterable[Row]) -> list[Triple]:
 
 
 def n_triples(triples: Iterable[Triple]) -> bytes:
-    spelt = _Spellings()
-    return "".join([f"{spelt[s]} {spelt[p]} {spelt[o]} .\n" for s, p, o in triples]).encode()
-
-
-class _Spellings(dict[Term, str]):
-    def __missing__(self, term: Term) -> str:
-        self[term] = spell(term)
-        return self[term]
+    spelt = cache(spell)
+    return "".join([f"{spelt(s)} {spelt(p)} {spelt(o)} .\n" for s, p, o in triples]).encode()
 
 
 def spell(term: Term) -> str:

@@ -45,10 +45,8 @@ def draw(endpoint: Endpoint, total: Figure | None, seed: int) -> Sample:
 
 def _blanks_agree(endpoint: Endpoint, triples: list[Triple]) -> bool:
     """Whether blank nodes kept their labels from page to page, which no standard promises."""
-    if not any(s.type == "bnode" or o.type == "bnode" for s, _, o in triples):
-        return True
     blanks = {term for s, _, o in triples for term in (s, o) if term.type == "bnode"}
-    return endpoint.count("count_blanks") == Figure(len(blanks), Basis.COUNTED)
+    return not blanks or endpoint.count("count_blanks") == Figure(len(blanks), Basis.COUNTED)
 
 
 class _Snowball:

@@ -53,7 +53,7 @@ def survey_endpoint(
     name = endpoint.connection.name
     if not sample.triples:
         if endpoint.failures and not sample.complete:
-            raise SourceError(endpoint.failures[-1].reason, endpoint.failures[-1].message)
+            raise endpoint.failures[-1]
         where = " in the dataset's graphs" if graphs else ""
         raise SourceError(Reason.NOT_FOUND, f"{name}: holds no triples{where}")
     with tempfile.TemporaryDirectory(prefix="lodkin-") as folder:
