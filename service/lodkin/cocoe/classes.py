@@ -42,9 +42,7 @@ class _Group:
         self.names = list(results)
         self.places = {name: place for place, name in enumerate(results)}
         self.sampled = np.array([cocoe.sampled for cocoe in results.values()])
-        figures = np.array([_figures(cocoe) for cocoe in results.values()]).reshape(
-            len(results), -1
-        )
+        figures = np.array([_figures(cocoe) for cocoe in results.values()])
         values, errors = figures[:, ::2], figures[:, 1::2]
         self.lows, self.highs = values - errors, values + errors
 
@@ -104,26 +102,22 @@ def _symbols(lower: NDArray[np.intp], higher: NDArray[np.intp], others: int) -> 
 
 def merge_changes(union: Cocoe, members: Mapping[str, Cocoe]) -> dict[str, MergeChange]:
     """How a union's headlines differ from those of each member that was measured the same way."""
-    changes = {}
-    for name, member in members.items():
-        if (
-            _has_headlines(union)
-            and _has_headlines(member)
-            and _unseeded(union) == _unseeded(member)
-        ):
-            pairs = {each: (union.headlines[each], member.headlines[each]) for each in FAMILIES}
-            changes[name] = MergeChange(
-                differences={
-                    each: round(new.value - old.value, 5) for each, (new, old) in pairs.items()
-                },
-                distinct=tuple(
-                    each
-                    for each, (new, old) in pairs.items()
-                    if abs(new.value - old.value) > new.error + old.error
-                ),
-                involves_sample=union.sampled or member.sampled,
-            )
-    return changes
+    return {
+        name: _merge_change(union, member)
+        for name, member in members.items()
+        if _has_headlines(union) and _has_headlines(member)
+        if _unseeded(union) == _unseeded(member)
+    }
+
+
+def _merge_change(union: Cocoe, member: Cocoe) -> MergeChange:
+    differences, distinct = {}, []
+    for family in FAMILIES:
+        new, old = union.headlines[family], member.headlines[family]
+        differences[family] = round(new.value - old.value, 5)
+        if abs(new.value - old.value) > new.error + old.error:
+            distinct.append(family)
+    return MergeChange(differences, tuple(distinct), union.sampled or member.sampled)
 
 
 def merged_nodes(union: Cocoe, members: Sequence[Cocoe]) -> int | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from statistics import fmean
 
-from lodkin.cocoe.sampling import rounded
+from lodkin.cocoe.estimates import rounded
 from lodkin.values.cocoe import FAMILIES, Estimate, Method, WalkSample
 
 #: Each headline is the mean of these measures or earlier headlines.

@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 
 from lodkin.cocoe.arrays import NONE
 from lodkin.cocoe.collecting import Triples
+from lodkin.cocoe.estimates import rounded
 from lodkin.cocoe.headlines import FORMULAS, headlines
 from lodkin.cocoe.landscape import Landscape, survey
 from lodkin.cocoe.measures import Measure, Meter
 from lodkin.cocoe.paths import count_components, path_lengths
-from lodkin.cocoe.sampling import Tour, rounded
+from lodkin.cocoe.sampling import Tour
 from lodkin.cocoe.walks import walker
 from lodkin.errors import UsageError
 from lodkin.settings.cocoe import CocoeSettings

@@ -15,6 +15,7 @@ _SOURCES = 2 * _WORD
 
 
 def count_components(graph: Graph) -> int:
+    """The connected components, in O(edges). A node with no edge is one; weights play no part."""
     matrix = csr_array((graph.weights, graph.targets, graph.offsets), (len(graph),) * 2)
     # Each edge is listed both ways, so these are the same, and need no transposed copy.
     return connected_components(matrix, connection="strong")[0]
@@ -81,6 +82,7 @@ def _search(offsets: Counts, targets: Ids, sources: Counts) -> Counts:
 
 @numba.njit(cache=True, nogil=True)
 def _tally(nodes: Ids, arrivals: Counts, depth: int, found: Counts) -> None:
+    """Add to `_search`'s rows the nodes first reached at a depth, for each search that did so."""
     counts = np.zeros(_WORD, np.int64)
     noted = 0
     for node in nodes:

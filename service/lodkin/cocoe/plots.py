@@ -13,16 +13,17 @@ from lodkin.values.cocoe import MEASURES, Cocoe, Method
 _COLUMNS = 4
 _FAMILIES = {"Complexity": "ABCD", "Coherence": "EFGHIJ", "Entropy": "KLMN"}
 #: The measures that span orders of magnitude.
-_LOGARITHMIC = "ABC"
+_LOGARITHMIC = frozenset("ABC")
+#: The measures that look at no envelope, and so have no radius.
+_OF_THE_WALK = frozenset("EFGHIJKL")
 
 
 def draw(results: Mapping[str, Cocoe]) -> Figure:
     """One figure for results of the same method, by their names."""
     method = next(iter(results.values())).method
-    families = dict(_FAMILIES, Yours=_own_measures(results))
-    groups = {"Visits": list(results)} | {
-        title: names for title, names in families.items() if names
-    }
+    groups: dict[str, Sequence[str]] = {"Visits": list(results), **_FAMILIES}
+    if own := _own_measures(results):
+        groups["Yours"] = own
     rows = [ceil(len(names) / _COLUMNS) for names in groups.values()]
     figure = Figure(figsize=(4.2 * _COLUMNS, 3 * sum(rows) + 1), layout="constrained")
     parts = figure.subfigures(len(groups), squeeze=False, height_ratios=rows).flat
@@ -67,7 +68,7 @@ def _draw_visits(axes: Axes, name: str, cocoe: Cocoe) -> None:
 
 def _draw_measure(axes: Axes, name: str, results: Mapping[str, Cocoe], method: Method) -> None:
     """A line for each dataset and taxonomy, over heuristics, then lengths, then radii."""
-    has_radius = name not in list("EFGHIJKL")
+    has_radius = name not in _OF_THE_WALK
     radii = method.envelope_radii if has_radius else (None,)
     settings = list(product(method.heuristics, method.walk_lengths, radii))
     for index, cocoe in enumerate(results.values()):
@@ -80,7 +81,7 @@ def _draw_measure(axes: Axes, name: str, results: Mapping[str, Cocoe], method: M
             values = [found.get(setting, nan) for setting in settings]
             axes.plot(values, color=f"C{index}", ls=_style(taxonomy), marker=".", lw=1)
     axes.set_title(f"{name}: {MEASURES[name]}" if name in MEASURES else name, parse_math=False)
-    if name in list(_LOGARITHMIC):
+    if name in _LOGARITHMIC:
         axes.set_yscale("symlog", linthresh=1)
     ticks = [f"{length}/{radius}" if has_radius else str(length) for _, length, radius in settings]
     axes.set_xticks(range(len(ticks)), ticks, fontsize="x-small", rotation=90 * has_radius)

@@ -1,4 +1,4 @@
-"""How many walks are made, and the means of their measures."""
+"""How many walks are made for each setting."""
 
 import zlib
 from collections import defaultdict
@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lodkin.cocoe.arrays import Ids, Reals
+from lodkin.cocoe.arrays import Ids
+from lodkin.cocoe.estimates import estimate
 from lodkin.cocoe.measures import Meter, Values
 from lodkin.cocoe.walks import Walker
 from lodkin.values.cocoe import Estimate, Method, Statistics, Visits, WalkSample
@@ -104,21 +105,3 @@ def paper_walks(nodes: int, mean_path: float, length: int) -> int:
     3122
     """
     return max(nodes // (max(int(mean_path), 1) * (length + 1)), 1)
-
-
-def estimate(values: Reals) -> Estimate | None:
-    """The mean of the defined values, if there are two or more.
-
-    >>> estimate(np.array([1.0, 3.0, np.nan]))
-    Estimate(value=2.0, error=1.0)
-    """
-    values = values[np.isfinite(values)]
-    if len(values) < 2:
-        return None
-    mean = values.sum() / len(values)
-    return rounded(mean, np.sqrt(((values - mean) ** 2).sum() / (len(values) - 1) / len(values)))
-
-
-def rounded(value: float, error: float) -> Estimate:
-    """An estimate with only the digits worth storing, and no rounding noise as its error."""
-    return Estimate(float(f"{value:.5g}"), float(f"{round(float(error), 9):.2g}"))
