@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-NAMES = ("profile", "endpoint", "crawl", "gibbs", "ranking", "cocoe", "serve", "pages")
+NAMES = ("profile", "endpoint", "crawl", "gibbs", "ranking", "cocoe", "serve", "interfaces")
 
 failed = []
 for name in NAMES:

@@ -1,11 +1,8 @@
 """CoCoE against networkx and pyoxigraph, at scale, and for what its measures say.
 
-    python -m benchmarks.cocoe [--full] [networkx] [loading] [scale] [meaning] [sampling]
-
 Every run is of the paper's whole grid on both taxonomies, on one thread, with compiled kernels.
 """
 
-import argparse
 import csv
 import random
 import signal
@@ -19,7 +16,7 @@ import pyoxigraph as ox
 from scipy.stats import spearmanr
 
 from benchmarks import harness
-from benchmarks.harness import LODKIN, WORK, report
+from benchmarks.harness import DUMPS, LODKIN, WORK, building, chosen, report
 from lodkin.cocoe.arrays import mix
 from lodkin.cocoe.collecting import Collector
 from lodkin.cocoe.headlines import FORMULAS, means
@@ -33,7 +30,7 @@ from lodkin.values.cocoe import FAMILIES, MEASURES
 from lodkin.values.keys import KIND_MASK, TripleKeys
 from tests.cocoe.reference import Reference
 
-#: Largest first. On larger dumps, the reference's similarity graph alone takes far longer.
+#: Largest first: the reference has been seen to finish only the last. `larger` tries each.
 TEN_MINUTE_CANDIDATES = (
     "crystal-bridges.n3.zip",
     "diseasome.nt.gz",
@@ -46,20 +43,19 @@ COMMAND = (LODKIN, "cocoe", "--no-follow", "--workers", 1, "--format", "json")
 
 
 def main():
-    parts = {part.__name__: part for part in (networkx, loading, scale, meaning, sampling)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true")
-    parser.add_argument("parts", nargs="*", default=parts)
-    arguments = parser.parse_args()
-    dumps = harness.prepare() / "dumps"
-    measured(dumps / "uniprot.nq", 0)
-    for name in arguments.parts:
-        parts[name](dumps, arguments.full)
+    parts = chosen(__doc__, [networkx, loading, scale], on_request=[larger, meaning, sampling])
+    measured(DUMPS / "uniprot.nq", 0)
+    for part in parts:
+        part()
 
 
-def networkx(dumps, full):
-    for name in TEN_MINUTE_CANDIDATES if full else ["linkedmdb-films.nt"]:
-        triples = triples_of(dumps / name)
+def larger():
+    networkx(TEN_MINUTE_CANDIDATES)
+
+
+def networkx(names=TEN_MINUTE_CANDIDATES[-1:]):
+    for name in names:
+        triples = triples_of(DUMPS / name)
         start = time.process_time()
         result = measure(triples, Settings())
         ours = time.process_time() - start
@@ -104,9 +100,9 @@ def time_reference(triples, result):
     return time.process_time() - start
 
 
-def loading(dumps, full):
+def loading():
     """The whole command, from its start to its exit, against the loading alone."""
-    for file in listed(dumps, 50_000, None if full else 100_000):
+    for file in listed(above=50_000):
         theirs = min(time_loading(file) for _ in range(2))
         cost = harness.measure([*COMMAND, file])
         detail = f"{cost.cpu_seconds:.1f} s against {theirs:.2f} s of CPU"
@@ -122,14 +118,14 @@ def time_loading(file):
     return time.process_time() - start
 
 
-def scale(dumps, full):
-    counts = (1_000_000, 10_000_000) if full else (100_000, 1_000_000)
+def scale():
+    counts = 1_000_000, 10_000_000
     small, large = (harness.measure([*COMMAND, generated(count)]) for count in counts)
     detail = f"{large.cpu_seconds:.1f} s against {small.cpu_seconds:.1f} s of CPU"
     what = f"time for {counts[1]:,} triples over {counts[0]:,}"
     report(what, large.cpu_seconds / small.cpu_seconds, at_most=15, detail=detail)
     gigabytes = large.peak_megabytes / 1024
-    report(f"peak memory, {counts[1]:,} triples", gigabytes, "GB", at_most=4 if full else None)
+    report(f"peak memory, {counts[1]:,} triples", gigabytes, "GB", at_most=4)
 
 
 def generated(count):
@@ -148,18 +144,17 @@ def generated(count):
             "code": ('"code {}"', ids),
             "year": ('"{}"', chance.integers(1800, 2020, size)),
         }
-        with file.with_suffix(".part").open("wb") as output:
+        with building(file) as draft, draft.open("wb") as output:
             for name, (form, values) in columns.items():
                 form = f"<http://example.org/{{}}> <http://example.org/{name}> {form} ."
                 lines = pl.DataFrame({"s": ids, "o": values}).select(pl.format(form, "s", "o"))
                 lines.write_csv(output, include_header=False, quote_style="never")
-        file.with_suffix(".part").rename(file)
     return file
 
 
-def meaning(dumps, full):
+def meaning():
     """Whether each measure tells the dumps apart, and by more than their size."""
-    files = listed(dumps, 0, None if full else 60_000)
+    files = listed(above=0)
     sizes = [len(triples_of(file)) for file in files]
     for name in (*FORMULAS, *MEASURES):
         one, other = np.array([[measured(f, seed)[name] for f in files] for seed in (0, 1)])
@@ -172,9 +167,9 @@ def meaning(dumps, full):
         print(f"{file.name:<40}", *(f"{name} {measured(file, 0)[name]:.3f}" for name in FAMILIES))
 
 
-def sampling(dumps, full):
+def sampling():
     """How far a headline moves when only a share is measured, or when all terms are renamed."""
-    files = listed(dumps, 50_000, None if full else 100_000)
+    files = listed(above=50_000)
     for what, share in (("half", 0.5), ("a tenth", 0.1), ("all, renamed", 1)):
         moves = []
         for file in files:
@@ -192,12 +187,10 @@ def sampling(dumps, full):
             report(title, np.median(abs(column)), "", detail=detail)
 
 
-def listed(dumps, above, up_to):
-    with (dumps / "SOURCES.tsv").open(encoding="utf-8") as sources:
-        sizes = {
-            row["file"]: int(row["triples"]) for row in csv.DictReader(sources, delimiter="\t")
-        }
-    return [dumps / name for name, size in sizes.items() if above < size <= (up_to or size)]
+def listed(above):
+    with (DUMPS / "SOURCES.tsv").open(encoding="utf-8") as sources:
+        rows = csv.DictReader(sources, delimiter="\t")
+        return [DUMPS / row["file"] for row in rows if int(row["triples"]) > above]
 
 
 @cache

@@ -1,13 +1,14 @@
-"""Crawls as whole processes: slow hosts, the real dumps and a large catalogue, each twice."""
+"""Crawls as whole processes: the real dumps and slow hosts, each twice."""
 
 import os
 import shutil
-import sys
 import time
 from contextlib import ExitStack
 from socketserver import BaseServer
+from unittest.mock import patch
 
-from benchmarks.harness import LODKIN, WORK, measure, prepare, report
+from benchmarks.harness import DUMPS, WORK, chosen, report
+from benchmarks.stores import catalogue, crawl
 from lodkin.namespaces import VOID
 from tests.crawl.net.site import Site, reply
 
@@ -36,8 +37,8 @@ def twice(name, *arguments):
     """The first crawl of a new store, and then the bare one of a weekly job."""
     store = WORK / f"crawl-{name}"
     shutil.rmtree(store, ignore_errors=True)
-    crawl = [LODKIN, "crawl", "--no-follow", "--allow-host", "127.0.0.1", "--store", store]
-    return measure([*crawl, *arguments]), measure(crawl)
+    allowed = "--allow-host", "127.0.0.1"
+    return crawl(store, *allowed, *arguments), crawl(store, *allowed)
 
 
 def report_again(what, first, again, at_most=0.1):
@@ -46,22 +47,27 @@ def report_again(what, first, again, at_most=0.1):
     report(f"unchanged re-crawl / first crawl, {what}", ratio, at_most=at_most, detail=detail)
 
 
-def slow_hosts(data):
+def real():
+    with patch.dict(os.environ, LODKIN_EMBEDDING_CACHE=""):  # As a new user has none.
+        report_again("lodcloud and the dumps", *twice("dumps", catalogue("lodcloud"), DUMPS))
+
+
+def slow_hosts():
     """Each host waits before it answers, for robots.txt and for its slice of a real dump."""
-    lines = (data / "dumps" / "linkedmdb-films.nt").read_bytes().splitlines(keepends=True)
+    lines = (DUMPS / "linkedmdb-films.nt").read_bytes().splitlines(keepends=True)
     with ExitStack() as stack:
         sites = [stack.enter_context(QuietSite()) for _ in range(HOSTS)]
         for number, site in enumerate(sites):
             site.routes["/robots.txt"] = slowly(reply(status=404))
             site.routes["/data.nt"] = slowly(reply(b"".join(lines[number::20]), ETag='"1"'))
-        catalogue = WORK / "slow-hosts.nt"
-        catalogue.write_text(
+        listing = WORK / "slow-hosts.nt"
+        listing.write_text(
             "".join(
                 f"<{site.url('/#it')}> <{VOID}dataDump> <{site.url('/data.nt')}> .\n"
                 for site in sites
             )
         )
-        first, again = twice("hosts", catalogue)
+        first, again = twice("hosts", listing)
     waited = HOSTS * 2 * DELAY
     assert sum(len(site.seen) for site in sites) >= 3 * HOSTS
     one_for_each_core = waited / os.cpu_count()
@@ -75,16 +81,6 @@ def slow_hosts(data):
     report_again(f"{HOSTS} slow hosts", first, again)
 
 
-def main():
-    data = prepare()
-    corpus = data / "ranking" / "lodcloud" / "catalogue.ttl.gz"
-    report_again("lodcloud and the dumps", *twice("dumps", corpus, data / "dumps"))
-    if "--full" in sys.argv:
-        report_again(
-            "socrata", *twice("socrata", data / "ranking" / "socrata" / "catalogue.ttl.gz")
-        )
-    slow_hosts(data)  # Last: the threads of its closed servers spin until this process ends.
-
-
 if __name__ == "__main__":
-    main()
+    for part in chosen(__doc__, [real, slow_hosts]):
+        part()

@@ -4,11 +4,10 @@ Both ask one Oxigraph server. Requests are counted in a run through a proxy; tim
 some whole-process runs without it, taken in turns.
 """
 
-import subprocess
 import tempfile
 import venv
 
-from benchmarks.harness import LODKIN, WORK, measure, prepare, report
+from benchmarks.harness import DUMPS, LODKIN, WORK, install, measure, prepare, report
 from tests.crawl.endpoints.proxy import forward
 from tests.crawl.net.site import Site
 from tests.programs import oxigraph_server
@@ -24,13 +23,13 @@ def install_rdfsolve():
     python = folder / "bin" / "python"
     if not any(folder.glob("lib/*/site-packages/rdfsolve")):
         venv.create(folder, with_pip=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", RDFSOLVE], check=True)
+        install(python, "-m", "pip", "install", "--quiet", RDFSOLVE)
     return python
 
 
 def main():
-    python = install_rdfsolve()  # Before the guard, which keeps pip from its registry.
-    dump = prepare() / "dumps" / "diseasome.nt.gz"
+    prepare()
+    python, dump = install_rdfsolve(), DUMPS / "diseasome.nt.gz"
     commands = {
         "rdfsolve": [python, "-c", MINE],
         "read whole": [LODKIN, "profile", "--no-follow"],

@@ -1,33 +1,28 @@
 """Training 284 topics for 1,040 sweeps, beside MALLET, tomotopy and gensim.
 
-    python -m benchmarks.gibbs --install     # the peers, once; needs micromamba and the network
-    python -m benchmarks.gibbs [--full] [CORPUS...]
-
 Each trainer is a whole process that reads the same documents (variant PL). MALLET's import of
 them is not timed, and our kernels are compiled beforehand.
 """
 
-import argparse
 import hashlib
 import os
 import re
-import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.harness import ROOT, WORK, measure, prepare, report
+from benchmarks.harness import DATA, ROOT, WORK, install, measure, prepare, report
 
 TOPICS, SWEEPS, SEED = 284, 1040, 1
 MALLET, TOMOTOPY = WORK / "mallet", WORK / "tomotopy"
 CORES = os.cpu_count()
 
 
-def install():
-    conda = ["micromamba", "create", "-y", "-p", MALLET, "-c", "conda-forge", "mallet=2.0.8"]
-    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--target", TOMOTOPY, "tomotopy"]
-    for command in (conda, pip):
-        subprocess.run(command, check=True)
+def install_peers():
+    if not MALLET.exists():
+        install("micromamba", "create", "-y", "-p", MALLET, "-c", "conda-forge", "mallet=2.0.8")
+    if not TOMOTOPY.exists():
+        install(sys.executable, "-m", "pip", "install", "--no-deps", "-t", TOMOTOPY, "tomotopy")
 
 
 def write_documents(catalogue, file):
@@ -113,7 +108,9 @@ def likelihood(output):
     return float(re.findall(r"LL/token: (\S+)", output)[-1])
 
 
-def compare(name, file, full):
+def compare(name):
+    file = WORK / f"{name}-documents.txt"
+    write_documents(DATA / "ranking" / name / "catalogue.ttl.gz", file)
     train_lodkin(read_documents(file), 1, sweeps=1)
     ours, printed = run_python("lodkin", file, CORES)
     alone, printed_alone = run_python("lodkin", file, 1)
@@ -125,42 +122,23 @@ def compare(name, file, full):
         ratio = cost.seconds / ours.seconds
         report(f"{name}: speed against {peer}", ratio, detail=f"{cost.seconds:.1f} s", **target)
 
-    if MALLET.exists():
-        runs = {threads: run_mallet(file, threads) for threads in sorted({1, 2, CORES})}
-        threads, (cost, output) = min(runs.items(), key=lambda run: run[1][0].seconds)
-        beside(f"MALLET at its best, with {threads} thread(s)", cost, at_least=3)
-        report(f"{name}: the same, with lodkin on one thread", cost.seconds / alone.seconds)
-        found, theirs = likelihood(printed), likelihood(output)
-        gap, detail = 100 * abs(found / theirs - 1), f"{found:.4f} and {theirs:.4f}"
-        report(f"{name}: log-likelihood a token, off MALLET's", gap, "%", at_most=1, detail=detail)
-    if TOMOTOPY.exists():
-        for threads in sorted({1, CORES}) if full else [CORES]:
-            beside(f"tomotopy with {threads} thread(s)", run_python("tomotopy", file, threads)[0])
+    runs = {threads: run_mallet(file, threads) for threads in sorted({1, 2, CORES})}
+    threads, (cost, output) = min(runs.items(), key=lambda run: run[1][0].seconds)
+    beside(f"MALLET at its best, with {threads} thread(s)", cost, at_least=3)
+    report(f"{name}: the same, with lodkin on one thread", cost.seconds / alone.seconds)
+    found, theirs = likelihood(printed), likelihood(output)
+    gap, detail = 100 * abs(found / theirs - 1), f"{found:.4f} and {theirs:.4f}"
+    report(f"{name}: log-likelihood a token, off MALLET's", gap, "%", at_most=1, detail=detail)
+    beside(f"tomotopy with {CORES} threads", run_python("tomotopy", file, CORES)[0])
     beside("gensim (10 variational passes)", run_python("gensim", file, 1)[0])
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpora", nargs="*", default=["lodcloud", "socrata"])
-    parser.add_argument("--install", action="store_true")
-    parser.add_argument("--full", action="store_true", help="also run tomotopy on one thread")
-    parser.add_argument("--train", nargs=3, help=argparse.SUPPRESS)
-    arguments = parser.parse_args()
-    if arguments.install:
-        install()
-    elif arguments.train:
-        trainer, file, threads = arguments.train
-        print(TRAINERS[trainer](read_documents(file), int(threads)))
-    else:
-        data = prepare()
-        for peer in (MALLET, TOMOTOPY):
-            if not peer.exists():
-                print(f"skipped {peer.name}: run `python -m benchmarks.gibbs --install`")
-        for name in arguments.corpora:
-            file = WORK / f"{name}-documents.txt"
-            write_documents(data / "ranking" / name / "catalogue.ttl.gz", file)
-            compare(name, file, arguments.full)
-
-
 if __name__ == "__main__":
-    main()
+    match sys.argv[1:]:
+        case ["--train", trainer, file, threads]:
+            print(TRAINERS[trainer](read_documents(file), int(threads)))
+        case corpora:
+            prepare()
+            install_peers()
+            for corpus in corpora or ["lodcloud", "socrata"]:
+                compare(corpus)

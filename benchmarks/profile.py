@@ -1,21 +1,18 @@
 """`lodkin profile` beside serdi and Oxigraph, each as a whole process.
 
 The large files are the real dumps, written out again and again with a number added to each subject
-and object, so that every copy is new. `--full` adds more syntaxes and 100 million triples.
+and object, so that every copy is new.
 """
 
-import argparse
 import csv
 import re
-import shutil
 import sys
-from contextlib import contextmanager
 from itertools import count, islice
 
 import pyoxigraph as ox
 from isal import igzip
 
-from benchmarks.harness import LODKIN, WORK, measure, prepare, report
+from benchmarks.harness import DUMPS, LODKIN, WORK, building, chosen, measure, report
 from lodkin.namespaces import PREFIXES, RDF
 from lodkin.read.documents import open_document, read_quads
 from lodkin.read.files import DumpFile
@@ -41,38 +38,26 @@ for query in (
 
 
 def main():
-    parts = {"lines": lines, "oxigraph": oxigraph, "parsed": parsed, "real": real, "huge": huge}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true")
-    parser.add_argument("--only", choices=parts, action="append")
-    arguments = parser.parse_args()
-    dumps = prepare() / "dumps"
-    measure([LODKIN, "profile", dumps / "diseasome.nt.gz"])  # Compiles the kernels.
-    for name in arguments.only or [name for name in parts if arguments.full or name != "huge"]:
-        parts[name](dumps, arguments.full)
+    parts = chosen(__doc__, [lines, parsed, real, huge])
+    measure([LODKIN, "profile", DUMPS / "diseasome.nt.gz"])  # Compiles the kernels.
+    for part in parts:
+        part()
 
 
-def lines(dumps, full):
-    for syntax, file in (("ntriples", large(dumps, "nt")), ("nquads", large(dumps, "nq"))):
-        compare(f"10M triples, .{file.suffix[1:]}, against serdi", file, serdi(file, syntax), 2)
+def lines():
+    for extension in ("nt", "nq"):
+        compare(f"10M triples, .{extension}", large(extension))
 
 
-def oxigraph(dumps, full):
-    for extension in ("nt", "nq") if full else ("nt",):
-        file = large(dumps, extension)
-        peer = [sys.executable, "-c", LOAD_AND_GROUP, file]
-        compare(f"10M triples, .{extension}, against loading and grouping", file, peer, 6)
+def parsed():
+    for extension in ("ttl", "rdf"):
+        compare(f"10M triples, .{extension}", large(extension))
+    # A JSON-LD document is held in memory, and one of ten million is past max_json_ld_bytes.
+    compare("1M triples, .jsonld", large("jsonld", LARGE // 10))
 
 
-def parsed(dumps, full):
-    for extension in ("ttl", "rdf") if full else ("ttl",):
-        file = large(dumps, extension)
-        peer = [sys.executable, "-c", DRAIN, file]
-        compare(f"10M triples, .{extension}, against draining parse()", file, peer, 0.4)
-
-
-def real(dumps, full):
-    """A large and a small dump of each kind, unpacked, since the peers read no archives."""
+def real():
+    """Large and small dumps, unpacked, since the peers read no archives."""
     for name, extension in (
         ("dbpedia-wordnet-links.nt.bz2", "nt"),
         ("diseasome.nt.gz", "nt"),
@@ -82,18 +67,14 @@ def real(dumps, full):
         ("stardog-music.ttl.gz", "ttl"),
     ):
         file = WORK / f"{name.partition('.')[0]}.{extension}"
-        with open_document(DumpFile(dumps / name, name), Settings()) as text:
+        with open_document(DumpFile(DUMPS / name, name), Settings()) as text:
             file.write_bytes(text.read())
-        if extension == "nt":
-            compare(f"{file.name}, against serdi", file, serdi(file, "ntriples"), 2, runs=3)
-        else:
-            peer = [sys.executable, "-c", DRAIN, file]
-            compare(f"{file.name}, against draining parse()", file, peer, 0.4, runs=3)
+        compare(file.name, file, runs=3)
         file.unlink()
 
 
-def huge(dumps, full):
-    file, void = compressed(dumps), WORK / "huge-void.ttl"
+def huge():
+    file, void = compressed(), WORK / "huge-void.ttl"
     with void.open("wb") as output:
         cost = measure([LODKIN, "profile", file], stdout=output)
     triples = max(map(int, re.findall(r"void:triples (\d+)", void.read_text())))
@@ -101,50 +82,58 @@ def huge(dumps, full):
     report("100M triples, peak memory", cost.peak_megabytes, "MB", at_most=2000, detail=detail)
 
 
-def serdi(file, syntax):
-    return [shutil.which("serdi") or "serdi", "-b", "-i", syntax, "-o", syntax, file]
+def peers(file):
+    """Each with its command, and how many times its speed ours should be."""
+    syntax = {".nt": "ntriples", ".nq": "nquads"}.get(file.suffix)
+    if syntax is None:
+        return {"draining parse()": ([sys.executable, "-c", DRAIN, file], 0.4)}
+    return {
+        "serdi": (["serdi", "-b", "-i", syntax, "-o", syntax, file], 2),
+        "loading and grouping": ([sys.executable, "-c", LOAD_AND_GROUP, file], 6),
+    }
 
 
-def compare(what, file, peer, target, runs=1):
+def compare(what, file, runs=1):
     """The two take turns, and the best run of each counts."""
-    turns = [(measure(peer), measure([LODKIN, "profile", file])) for _ in range(runs)]
-    theirs, ours = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns, strict=True))
-    detail = (
-        f"{ours.seconds:.2f} s ({ours.cpu_seconds:.2f} s of CPU, {ours.peak_megabytes:.0f} MB)"
-        f" against {theirs.seconds:.2f} s ({theirs.cpu_seconds:.2f} s of CPU)"
-    )
-    report(what, theirs.seconds / ours.seconds, at_least=target, detail=detail)
+    for peer, (command, target) in peers(file).items():
+        turns = [(measure(command), measure([LODKIN, "profile", file])) for _ in range(runs)]
+        theirs, ours = (min(costs, key=lambda c: c.seconds) for costs in zip(*turns, strict=True))
+        detail = (
+            f"{ours.seconds:.2f} s ({ours.cpu_seconds:.2f} s of CPU, {ours.peak_megabytes:.0f} MB)"
+            f" against {theirs.seconds:.2f} s ({theirs.cpu_seconds:.2f} s of CPU)"
+        )
+        ratio = theirs.seconds / ours.seconds
+        report(f"{what}, against {peer}", ratio, at_least=target, detail=detail)
 
 
-def large(dumps, extension):
+def large(extension, size=LARGE):
     file = WORK / f"large.{extension}"
     if not file.exists():
-        with building(file) as partial, partial.open("wb") as output:
+        with building(file) as draft, draft.open("wb") as output:
             if extension == "nt":
-                output.writelines(blocks(dumps, LARGE))
+                output.writelines(blocks(size))
             elif extension == "nq":
-                for number, block in enumerate(blocks(dumps, LARGE)):
+                for number, block in enumerate(blocks(size)):
                     output.write(block.replace(b" .\n", b" <http://example.org/g/%d> .\n" % number))
             else:
-                triples = ox.parse(path=large(dumps, "nt"), lenient=True)
-                ox.serialize(
-                    triples, output, ox.RdfFormat.from_extension(extension), prefixes=PREFIXES
-                )
+                triples = islice(ox.parse(path=large("nt"), lenient=True), size)
+                syntax = ox.RdfFormat.from_extension(extension)
+                ox.serialize(triples, output, syntax, prefixes=PREFIXES)
     return file
 
 
-def compressed(dumps):
+def compressed():
     file = WORK / "huge.nt.gz"
     if not file.exists():
-        with building(file) as partial, igzip.open(partial, "wb", compresslevel=1) as output:
-            output.writelines(blocks(dumps, HUGE))
+        with building(file) as draft, igzip.open(draft, "wb", compresslevel=1) as output:
+            output.writelines(blocks(HUGE))
     return file
 
 
-def blocks(dumps, size):
+def blocks(size):
     """`size` lines of N-Triples."""
     for copy in count():
-        with seed(dumps).open("rb") as text:
+        with seed().open("rb") as text:
             while block := list(islice(text, min(size, 100_000))):
                 size -= len(block)
                 yield b"".join(block).replace(COPY.encode(), b"%d" % copy)
@@ -152,18 +141,16 @@ def blocks(dumps, size):
             return
 
 
-def seed(dumps):
+def seed():
     """The real dumps that a strict parser reads, with a mark where each copy's number goes."""
     file = WORK / "seed.txt"
     if not file.exists():
-        with (dumps / "SOURCES.tsv").open() as table:
+        with (DUMPS / "SOURCES.tsv").open() as table:
             rows = csv.DictReader(table, delimiter="\t")
             names = [row["file"] for row in rows if row["parse"] == "strict"]
-        with building(file) as partial, partial.open("w", encoding="utf-8") as output:
-            for name in names:
-                for subject, predicate, value, _ in read_quads(
-                    DumpFile(dumps / name, name), Settings()
-                ):
+        with building(file) as draft, draft.open("w", encoding="utf-8") as output:
+            for dump in (DumpFile(DUMPS / name, name) for name in names):
+                for subject, predicate, value, _ in read_quads(dump, Settings()):
                     value = value if predicate.value == RDF + "type" else marked(value)
                     output.write(f"{marked(subject)} {predicate} {value} .\n")
     return file
@@ -174,14 +161,6 @@ def marked(term):
     if isinstance(term, ox.NamedNode):
         return f"{text[:-1]}{COPY}>"
     return f'"{COPY}{text[1:]}' if isinstance(term, ox.Literal) else text + COPY
-
-
-@contextmanager
-def building(file):
-    """A run that is stopped leaves no half-made input for the next."""
-    partial = file.with_suffix(".partial")
-    yield partial
-    partial.rename(file)
 
 
 if __name__ == "__main__":

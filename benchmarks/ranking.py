@@ -1,57 +1,36 @@
-"""The quality of the ranking and of link targets, the time of a query, and publishing at scale.
-
-python -m benchmarks.ranking [--full] [quality] [links] [queries] [scale]
+"""The quality of the ranking and of link targets, and publishing at scale.
 
 Stores and embedded texts are kept in benchmarks/work; the first run embeds for some minutes.
-`scale` compares 2,000 datasets with 20,000, or with --full 10,000 with 100,000.
 """
 
 import csv
-import os
 import random
 import shutil
 import subprocess
 import sys
 from collections import Counter, defaultdict
 from datetime import UTC, datetime
-from functools import cache
-from statistics import mean, median
-from urllib.parse import urlsplit
+from statistics import mean
 
 import numpy as np
 from msgspec.structs import replace
 
-from benchmarks.harness import LODKIN, WORK, measure, prepare, report
+from benchmarks.harness import DATA, LODKIN, WORK, chosen, measure, report
+from benchmarks.stores import crawled, datasets_of
+from benchmarks.tables import made_up_tables
 from lodkin import api
 from lodkin.store.records import open_records
 from lodkin.values.description import DeclaredLinks
-from lodkin.values.profile import Partition
 from lodkin.values.record import Record, State
 
-DATA = prepare()
 NDCG_TARGETS = {"lodcloud": 0.64, "lov": 0.36, "socrata": 0.50}
 LISTED_TARGETS = 100
 RECALL_QUERIES = 500
 
 
-@cache
-def crawled(corpus):
-    store = WORK / f"ranking-{corpus}"
-    catalogue = DATA / "ranking" / corpus / "catalogue.ttl.gz"
-    measure(
-        [LODKIN, "crawl", "--no-follow", "--store", store, catalogue], stderr=subprocess.DEVNULL
-    )
-    return store
-
-
-def datasets_of(corpus):
-    with open_records(crawled(corpus)) as records:
-        return [record.dataset for record in records]
-
-
 def recorded(name, datasets):
     """A fresh store that has records of these datasets, and is not yet published."""
-    store = WORK / f"ranking-{name}"
+    store = WORK / f"records-{name}"
     shutil.rmtree(store, ignore_errors=True)
     store.mkdir()
     now = datetime.now(UTC)
@@ -69,16 +48,8 @@ def described(dataset, **changes):
 def quality():
     for corpus, target in NDCG_TARGETS.items():
         scorer = DATA.parent / "bin" / "score-ranking", DATA / "ranking" / corpus / "labels.tsv"
-        similar = (
-            LODKIN,
-            "similar",
-            "--store",
-            crawled(corpus),
-            "--limit",
-            "2000",
-            "--format",
-            "tsv",
-        )
+        listing = "--limit", "2000", "--format", "tsv"
+        similar = LODKIN, "similar", "--store", crawled(corpus), *listing
         said = subprocess.check_output([sys.executable, *scorer, *similar], text=True)
         detail, _, figure = said.strip().rpartition(", nDCG@10 ")
         report(f"nDCG@10 on {corpus}", float(figure), "", at_least=target, detail=detail)
@@ -127,58 +98,19 @@ def links():
     links_of("lov")
 
 
-def queries():
-    store = crawled("socrata")
-    slugs = api.open_index(store).slugs
-    dump = DATA / "dumps" / "diseasome.nt.gz"
-    many = "similar", *slugs[:3000], "--limit", "2000", "--format", "tsv"
-    for what, arguments, runs in (
-        ("similar, one indexed dataset", ("similar", slugs[0]), 5),
-        ("similar, 3,000 indexed datasets, 2,000 rows each", many, 1),
-        ("similar, a new dump (Diseasome)", ("similar", dump), 3),
-        ("links, one indexed dataset", ("links", slugs[0]), 5),
-        ("links, a new dump (Diseasome)", ("links", dump), 3),
-    ):
-        costs = [measure([LODKIN, *arguments, "--store", store]) for _ in range(runs)]
-        detail = f"{median(cost.cpu_seconds for cost in costs):.2f} s of CPU"
-        report(f"socrata: {what}", median(cost.seconds for cost in costs), "s", detail=detail)
-
-
-def crossed(size):
-    """Made-up tables, each with one real table's prose and the columns of another of its portal.
-
-    So they differ from each other, while nearly all their texts are in the embedding cache.
-    """
-    real, portals, chance = datasets_of("socrata"), defaultdict(list), random.Random(0)
-    for dataset in real:
-        portals[urlsplit(dataset.description.iri).netloc].append(dataset)
-    for number in range(size):
-        prose = chance.choice(real)
-        columns = chance.choice(portals[urlsplit(prose.description.iri).netloc]).profile
-        iri = f"http://tables.example/{number}"
-        terms = {term: f"{iri}/{term.rpartition('/')[2]}" for term in columns.labels}
-        declared = replace(
-            columns,
-            properties=tuple(map(Partition, terms.values())),
-            labels={terms[term]: label for term, label in columns.labels.items()},
-        )
-        yield described(prose, iri=iri, aliases=(), declared=declared)
-
-
 def recall(index):
     """The share of the exact 20 nearest that is published; a tie with the last counts."""
-    shares = []
-    for position in random.Random(0).sample(range(len(index.slugs)), RECALL_QUERIES):
-        _, exact = index.nearest(position, 20)
+    shares, asked = [], random.Random(0).sample(range(len(index.slugs)), RECALL_QUERIES)
+    for position, (_, exact) in zip(asked, index.nearest_to_each(asked, 20), strict=True):
         shares.append(sum(kin.score >= exact[-1] for kin in index.model.kin(position)) / 20)
     return mean(shares)
 
 
 def scale():
-    small, large = (10_000, 100_000) if "--full" in sys.argv else (2_000, 20_000)
+    small, large = 10_000, 100_000
     costs = {}
     for size in (small, large):
-        store = recorded(size, crossed(size))
+        store = recorded(size, made_up_tables(size))
         costs[size] = cost = measure([LODKIN, "publish", "--store", store])
         detail = f"{cost.cpu_seconds:.0f} s of CPU, {cost.peak_megabytes:.0f} MB"
         report(f"Publishing {size:,} datasets", cost.seconds, "s", detail=detail)
@@ -186,10 +118,9 @@ def scale():
     report(f"Publishing {large:,} datasets against {small:,}", ratio, at_most=15)
     report(f"Memory for {large:,}", costs[large].peak_megabytes / 1024, "GB", at_most=6)
     report(f"Recall@20 among {large:,}", recall(api.open_index(store)), "", at_least=0.95)
+    shutil.rmtree(store)
 
 
 if __name__ == "__main__":
-    os.environ.setdefault("LODKIN_EMBEDDING_CACHE", str(WORK / "embeddings"))
-    parts = {part.__name__: part for part in (quality, links, queries, scale)}
-    for name in [word for word in sys.argv[1:] if word != "--full"] or parts:
-        parts[name]()
+    for part in chosen(__doc__, [quality, links, scale]):
+        part()

@@ -1,14 +1,9 @@
 """The server beside Oxigraph's own, rdflib-endpoint and Trifid, under wrk, on the socrata index.
 
-    python -m benchmarks.serve [--full] [--store DIR] [PART...]
-
 The peers are installed into benchmarks/work when first needed. Every limit of ours is on.
-`--full` adds an unbound `lk:similarTo` at 70,000 datasets.
 """
 
-import argparse
 import json
-import os
 import random
 import re
 import statistics
@@ -21,7 +16,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
-from benchmarks.harness import LODKIN, WORK, measure, prepare, report
+from benchmarks.harness import LODKIN, WORK, chosen, install, report
+from benchmarks.stores import catalogue, crawl
 from lodkin import api
 from lodkin.namespaces import LK
 from lodkin.store.snapshots import open_snapshot
@@ -30,7 +26,7 @@ from tests.web.servers import ask, fetch, server
 from tests.web.snapshots import publish
 
 BASE = "http://kin.example/"
-JSON = "application/sparql-results+json"
+JSON, XML = "application/sparql-results+json", "application/sparql-results+xml"
 ROUNDS, SECONDS = 3, 4
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 TOP_TEN = (
@@ -137,10 +133,8 @@ class Bench:
         ).serialize(file)
         command = [rdflib_endpoint(), "serve", "--host", "127.0.0.1", "--port", port, file]
         with self.lodkin() as ours, running(command, port, **QUIET):
-            what, peer = (
-                "Top ten, never repeated: against rdflib-endpoint",
-                f"http://127.0.0.1:{port}",
-            )
+            what = "Top ten, never repeated: against rdflib-endpoint"
+            peer = f"http://127.0.0.1:{port}"
             self.compare_queries(what, ours, peer, "/", slugs, at_least=10)
 
     def dereference(self):
@@ -164,10 +158,21 @@ class Bench:
                     f"Datasets as {accept}, uncached: against Trifid", *sides, accept, at_least=5
                 )
 
-    def command(self):
-        query = TOP_TEN.replace("DATASET", f"{BASE}dataset/{self.slugs[0]}")
-        command = [LODKIN, "query", "--store", self.store, "--format", "tsv", query]
-        report("lodkin query, top ten", min(measure(command).seconds for _ in range(5)), "s")
+    def unbound(self, count=70_000):
+        """What a client that sends no bindings asks for, in the wordiest format."""
+        names = [f"<dataset/{number:060}>" for number in range(count)]
+        statements = "".join(
+            f"{name} lk:similarTo {', '.join(self.random.sample(names, 20))} .\n" for name in names
+        )
+        with tempfile.TemporaryDirectory() as store:
+            publish(Path(store), statements)
+            with server(store) as (_, url):
+                start = time.perf_counter()
+                response = ask(url, "SELECT * { ?a lk:similarTo ?b }", XML)
+                seconds = time.perf_counter() - start
+        assert response.data.count(b"<result>") == 20 * count, response.data[:200]
+        detail = f"{len(response.data) / 1e6:.0f} MB of XML, under the default limits"
+        report("Unbound lk:similarTo at 70,000 datasets", seconds, "s", detail=detail)
 
 
 def similar_in(url, path):
@@ -179,8 +184,7 @@ def rdflib_endpoint():
     folder = WORK / "rdflib-endpoint"
     if not (folder / "bin" / "rdflib-endpoint").exists():
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        install = [folder / "bin" / "pip", "install", "-q", "rdflib-endpoint[cli]==0.6.3"]
-        subprocess.run(install, check=True, env=os.environ | {"PYTHONPATH": ""})
+        install(folder / "bin" / "pip", "install", "-q", "rdflib-endpoint[cli]==0.6.3")
     return folder / "bin" / "rdflib-endpoint"
 
 
@@ -189,15 +193,7 @@ def trifid(endpoint):
     folder, port = WORK / "trifid", free_port()
     command = folder / "node_modules" / ".bin" / "trifid"
     if not command.exists():
-        install = [
-            program("npm"),
-            "install",
-            "--prefix",
-            folder,
-            "--ignore-scripts",
-            "trifid@5.3.0",
-        ]
-        subprocess.run(install, check=True)
+        install(program("npm"), "install", "--prefix", folder, "--ignore-scripts", "trifid@5.3.0")
     configuration = {
         "server": {"logLevel": "error", "listener": {"host": "127.0.0.1", "port": port}},
         "globals": {"datasetBaseUrl": BASE, "endpoints": {"default": {"url": "/query"}}},
@@ -215,41 +211,13 @@ def trifid(endpoint):
         yield f"http://127.0.0.1:{port}"
 
 
-def unbound_pattern(count=70_000):
-    """What a client that sends no bindings asks for, in the wordiest format."""
-    draw = random.Random(0)
-    names = [f"<dataset/{number:060}>" for number in range(count)]
-    statements = "".join(
-        f"{name} lk:similarTo {', '.join(draw.sample(names, 20))} .\n" for name in names
-    )
-    with tempfile.TemporaryDirectory() as store:
-        publish(Path(store), statements)
-        with server(store) as (_, url):
-            start = time.perf_counter()
-            response = ask(url, "SELECT * { ?a lk:similarTo ?b }", "application/sparql-results+xml")
-            seconds = time.perf_counter() - start
-    assert response.data.count(b"<result>") == 20 * count, response.data[:200]
-    detail = f"{len(response.data) / 1e6:.0f} MB of XML, under the default limits"
-    report("Unbound lk:similarTo at 70,000 datasets", seconds, "s", detail=detail)
-
-
 def main():
-    parts = ["zipf", "unique", "rdflib", "dereference", "command"]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    parser.add_argument("--store", type=Path, default=WORK / "serve-store")
-    parser.add_argument("--full", action="store_true")
-    arguments = parser.parse_args()
-    catalogue = prepare() / "ranking" / "socrata" / "catalogue.ttl.gz"
-    if not (arguments.store / "live").exists():
-        crawl = [LODKIN, "crawl", "--no-follow", "--no-embeddings", "--store", arguments.store]
-        measure([*crawl, catalogue])
-    api.rebase(api.Settings(store=arguments.store), BASE)
-    bench = Bench(arguments.store)
-    for part in arguments.parts or parts:
-        getattr(bench, part)()
-    if arguments.full:
-        unbound_pattern()
+    usual = [Bench.zipf, Bench.unique, Bench.rdflib, Bench.dereference, Bench.unbound]
+    parts, store = chosen(__doc__, usual), WORK / "serve-store"
+    crawl(store, "--base-url", BASE, catalogue("socrata"))
+    bench = Bench(store)
+    for part in parts:
+        part(bench)
 
 
 if __name__ == "__main__":

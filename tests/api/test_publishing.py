@@ -6,6 +6,7 @@ import pyoxigraph as ox
 import pytest
 
 from lodkin import api
+from lodkin.api import rankings
 from lodkin.store.snapshots import open_snapshot
 from lodkin.store.statements import Passage, Passages, read_span, write_statements
 from lodkin.web.description import describe
@@ -74,6 +75,14 @@ def test_a_bad_base_leaves_the_snapshot_as_it_was(store, lodkin, base):
     done = lodkin("publish", "--store", store, "--base-url", base, status=2)
     assert done.stderr.startswith("Error: base_url must be")
     assert open_snapshot(store).folder == live
+
+
+def test_workers_describe_what_one_process_does(example_store, monkeypatch):
+    model = api.open_index(example_store).model
+    alone = list(rankings.ranking_statements(model, api.Settings(workers=1)))
+    monkeypatch.setattr(rankings, "BATCH_DATASETS", 3)
+    assert list(rankings.ranking_statements(model, api.Settings(workers=2))) == alone
+    assert len(alone) == len(model.slugs)
 
 
 def test_validate_finds_a_planted_fault_and_nothing_else(store, lodkin):

@@ -32,6 +32,12 @@ def test_a_second_server_is_refused_and_requests_are_logged(lodkin, tmp_path):
     assert " 404 " in line
 
 
+def test_a_model_that_cannot_be_read_is_refused_at_the_start(lodkin, tmp_path):
+    (publish(tmp_path) / "model" / "header.npy").unlink()
+    done = lodkin("serve", "--store", tmp_path, "--port", free_port(), status=1)
+    assert "run `lodkin publish`" in done.stderr
+
+
 def test_an_empty_store_is_refused(lodkin, tmp_path):
     done = lodkin("serve", "--store", tmp_path, "--port", free_port(), status=1, timeout=60)
     assert "nothing is published" in done.stderr

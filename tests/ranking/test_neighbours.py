@@ -23,6 +23,8 @@ def test_every_way_to_multiply_agrees_to_the_last_bit(size, seed):
     vectors = clustered(size, seed)
     whole = np.hstack([vectors.dense, vectors.rows.dense(50)])
     exact = whole @ whole.T
+    in_blocks = vectors.dots(vectors[at] for at in range(size))
+    assert np.array(list(in_blocks)).tolist() == exact.tolist()
     positions, products = nearest(vectors, 5, Settings(), "", no_progress)
     for at in range(size):
         assert vectors.dot(vectors[at]).tolist() == exact[at].tolist()

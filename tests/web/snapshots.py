@@ -7,9 +7,12 @@ import msgspec
 import pyoxigraph as ox
 
 from lodkin.publish.turtle import HEADER
+from lodkin.store.arrays import save
 from lodkin.store.snapshots import new_snapshot
 from lodkin.store.statements import write_statements
+from lodkin.values.kin import MODEL_FORMAT, ModelHeader, RankingProvenance
 from lodkin.values.manifest import Manifest
+from lodkin.values.rows import pack
 
 BASE = "https://kin.example/"
 STATEMENTS = """
@@ -25,6 +28,15 @@ STATEMENTS = """
 <topic/new/0> a lk:Topic ; skos:prefLabel "birds" .
 """
 NUMBERS = "".join(f"<number/{n}> rdf:value {n} ; rdf:rest <number/{n + 1}> .\n" for n in range(200))
+EMPTY_MODEL = ModelHeader(
+    format=MODEL_FORMAT,
+    digest="",
+    provenance=RankingProvenance(signals=()),
+    embedding_source=None,
+    embedding_fingerprint=None,
+    published_kin=0,
+    published_targets=0,
+)
 
 
 def publish(store, statements=STATEMENTS + NUMBERS, base_url=BASE, **manifest):
@@ -35,6 +47,7 @@ def publish(store, statements=STATEMENTS + NUMBERS, base_url=BASE, **manifest):
         graph.flush()
         draft.dump_file.write_bytes(gzip.compress(graph.dump(format=ox.RdfFormat.N_QUADS)))
         write_statements(draft, [])
+        save(draft.model_folder, {"header": pack(EMPTY_MODEL)})
         now = datetime.now(UTC)
         facts = Manifest(
             base_url=base_url, published_at=now, datasets=2, triples=len(graph), **manifest

@@ -22,8 +22,9 @@ from lodkin.settings.ranking import RankingSettings
 from lodkin.settings.topics import TopicSettings
 from lodkin.store.base_url import checked_base_url, remember_base_url
 from lodkin.store.records import HAD_RULES, PUBLISHED, UNFINISHED, Records, locked, open_records
-from lodkin.store.snapshots import live_name, open_snapshot
+from lodkin.store.snapshots import live_manifest, live_name
 from lodkin.values.base import Progress, no_progress
+from lodkin.values.kin import MODEL_FORMAT
 from lodkin.values.manifest import Manifest
 from lodkin.values.record import Record, State
 from lodkin.values.report import CrawlReport, SourceStanding, Status
@@ -75,7 +76,7 @@ def status(settings: Settings | None = None) -> Status:
             ),
             datasets=tuple(map(standing, records)),
             unfinished_since=datetime.fromisoformat(since) if since else None,
-            manifest=_manifest(store),
+            manifest=live_manifest(store),
         )
 
 
@@ -134,7 +135,7 @@ def _listed(names: Names) -> Iterable[str | Path]:
 
 
 def _record(name: str, records: Records, store: Path) -> Record:
-    manifest = _manifest(store)
+    manifest = live_manifest(store)
     slug = name.removeprefix(f"{manifest.base_url}dataset/") if manifest else name
     if record := records.find(name) or records.find(slug):
         return record
@@ -149,21 +150,14 @@ def _let_in(record: Record, records: Records) -> None:
     records.forget(v.target for v in records.visits().values() if v.removed == record.slug)
 
 
-def _manifest(store: Path) -> Manifest | None:
-    try:
-        return open_snapshot(store).manifest
-    except LodkinError:
-        return None
-
-
 def _published(records: Records, settings: Settings, progress: Progress) -> Manifest:
     """The live snapshot, made anew unless it is of these very records and settings."""
     records.hide(settings.private_names)
     bearing = values_of(settings, TopicSettings, RankingSettings, PublishSettings)
     del bearing["workers"]
-    inputs = [version("lodkin"), records.digest(), *bearing.values()]
+    inputs = [version("lodkin"), MODEL_FORMAT, records.digest(), *bearing.values()]
     digest = hashlib.sha256(repr(inputs).encode()).hexdigest()
-    manifest = _manifest(settings.store)
+    manifest = live_manifest(settings.store)
     if not manifest or records.note(PUBLISHED) != f"{live_name(settings.store)} {digest}":
         from lodkin.api.publishing import publish
 

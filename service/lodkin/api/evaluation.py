@@ -18,6 +18,7 @@ from lodkin.errors import LodkinError, UsageError
 from lodkin.ranking.evaluation.gold import Gold
 from lodkin.ranking.evaluation.measures import Tally
 from lodkin.ranking.evaluation.table import Table
+from lodkin.ranking.fused import as_scores
 from lodkin.settings import Settings
 from lodkin.settings.topics import MAX_TOPICS
 from lodkin.store.records import open_records
@@ -59,14 +60,15 @@ def evaluate(
     records = _records(index, settings) if leave_one_out or with_trials else []
 
     tallies = {method: Tally() for method in methods}
+    products = {method: index.model.products(standard.queries, method) for method in methods}
     for done, (query, candidates, similar) in enumerate(standard if methods else (), 1):
-        scores = (
-            _scores_without(query, records, methods, settings)
+        found_by = (
+            _products_without(query, records, methods, settings)
             if leave_one_out
-            else {method: index.scores(query, method) for method in methods}
+            else {method: next(products[method]) for method in products}
         )
         for method, tally in tallies.items():
-            tally.add(scores[method][candidates], similar)
+            tally.add(as_scores(found_by[method][candidates]), similar)
         progress("Scoring the queries", done, len(standard.queries))
 
     found: list[Trial] = []
@@ -137,7 +139,7 @@ def _without_sketch(record: Record) -> Record:
     return structs.replace(record, dataset=structs.replace(record.dataset, sketch=None))
 
 
-def _scores_without(
+def _products_without(
     query: int, records: list[Record], methods: Sequence[str], settings: Settings
 ) -> dict[str, np.ndarray]:
     """Make the model anew from the other datasets, and rank the query as a new one."""
@@ -145,5 +147,5 @@ def _scores_without(
 
     with tempfile.TemporaryDirectory() as folder:
         model = build_model(records[:query] + records[query + 1 :], settings, Path(folder))
-        dataset = records[query].dataset
-        return {method: np.insert(model.scores(dataset, method), query, 0) for method in methods}
+        asked = [records[query].dataset]
+        return {name: np.insert(next(model.products(asked, name)), query, 0) for name in methods}

@@ -1,7 +1,7 @@
 """Asking a snapshot for similar datasets, link targets and keyword matches."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -93,24 +93,34 @@ class Index:
 
         The list is empty if the method finds nothing in the query to go by.
         """
-        query = self._resolved(query)
-        vector = self.model.vector(query) if reasons else None
-        if vector and method == "fused":
-            products = self.model.fused.vectors.dot(vector)
-        else:
-            products = self.model.products(query, method)
-        return self.model.as_kin(*_ranked(products, query, limit), vector)
+        if reasons:
+            return next(self.similar_to_each([query], limit, method))
+        return self.model.as_kin(*next(self.nearest_to_each([query], limit, method)), None)
 
-    def nearest(
-        self, query: Query, limit: int, method: str = "fused"
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """`similar` as two arrays: positions and scores."""
-        query = self._resolved(query)
-        return _ranked(self.model.products(query, method), query, limit)
+    def similar_to_each(
+        self, queries: Iterable[Query], limit: int = 10, method: str = "fused"
+    ) -> Iterator[list[Kin]]:
+        """`similar` for many queries, several times faster than one by one."""
+        model, asked = self.model, list(map(self._resolved, queries))
+        vectors = list(map(model.vector, asked))
+        if method == "fused":  # A new dataset's vector is dear, and is made only once.
+            products = model.fused.vectors.dots(vectors)
+        else:
+            products = model.products(asked, method)
+        for query, vector, found in zip(asked, vectors, products, strict=True):
+            yield model.as_kin(*_ranked(found, query, limit), vector)
+
+    def nearest_to_each(
+        self, queries: Iterable[Query], limit: int, method: str = "fused"
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The same with no reasons, as two arrays for each query: positions and scores."""
+        asked = list(map(self._resolved, queries))
+        for query, products in zip(asked, self.model.products(asked, method), strict=True):
+            yield _ranked(products, query, limit)
 
     def scores(self, query: Query, method: str = "fused") -> np.ndarray:
         """The score of every dataset, by position."""
-        return self.model.scores(self._resolved(query), method)
+        return as_scores(next(self.model.products([self._resolved(query)], method)))
 
     def score(self, first: str, second: str) -> float | None:
         """The default score of two datasets, as it is published; `None` if either is unknown."""
@@ -156,6 +166,10 @@ class Index:
     def positions(self) -> np.ndarray:
         """For each dataset, a point in the unit square, near those of its kin."""
         return self.model.arrays["places"]
+
+    def sizes(self) -> np.ndarray:
+        """For each dataset, its best figure of triples; -1 if it has none."""
+        return self.model.arrays["sizes"]
 
     def link_graph(self) -> "nx.DiGraph[str]":
         """The links that exist. A node is a slug or, outside the index, a namespace or an IRI.

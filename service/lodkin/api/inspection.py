@@ -1,6 +1,7 @@
 """Checking and exporting the live snapshot."""
 
 import shutil
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -31,14 +32,14 @@ def validate(
     settings: Settings | None = None, *, progress: Progress = no_progress
 ) -> "list[Violation]":
     """Check everything that is published against the SHACL shapes; an empty list is a pass."""
-    import loky
+    from lodkin.processes import mapped
 
     settings = settings or Settings()
     snapshot = open_snapshot(settings.store)
     spans = Passages(snapshot).spans(_BATCH_BYTES)
     found: set[Violation] = set()
-    with loky.ProcessPoolExecutor(settings.workers) as pool:
-        for done, batch in enumerate(pool.map(partial(_check, snapshot.folder), spans), 1):
+    with closing(mapped(partial(_check, snapshot.folder), spans, settings.workers)) as batches:
+        for done, batch in enumerate(batches, 1):
             found.update(batch)
             progress("Validating", done, len(spans))
     return sorted(found)

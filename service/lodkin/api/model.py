@@ -1,6 +1,6 @@
 """A snapshot's model: the arrays from which datasets are ranked. Parts load when first used."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -19,23 +19,21 @@ from lodkin.ranking.vectors import Vector
 from lodkin.settings.ranking import RankingSettings
 from lodkin.store.arrays import load
 from lodkin.values.dataset import Dataset
-from lodkin.values.kin import METHODS, Kin, ModelHeader, Reasons, Target
+from lodkin.values.kin import METHODS, MODEL_FORMAT, Kin, ModelHeader, Reasons, Target
 from lodkin.values.rows import unpack
 from lodkin.values.topics import TopicModel
 
-#: Raise this with any change that gives other arrays for the same datasets and settings.
-FORMAT = 3
 _MERELY_SIMILAR_TARGETS = 3
 
 
 class Model:
     def __init__(self, folder: Path, settings: RankingSettings, base_url: str = "") -> None:
         """`base_url` is for the IRIs of datasets that have none of their own."""
-        self._settings, self._base_url = settings, base_url
+        self.folder, self._settings, self._base_url = folder, settings, base_url
         try:
             self.arrays = load(folder)
             self.header = unpack(self.arrays["header"], ModelHeader)
-            if self.header.format != FORMAT:
+            if self.header.format != MODEL_FORMAT:
                 raise ValueError("another format")
         except (KeyError, ValueError, EOFError) as error:
             raise LodkinError(f"{folder}: cannot be read; run `lodkin publish`") from error
@@ -84,18 +82,15 @@ class Model:
         """Of the indexed dataset at a position, or of any dataset."""
         return self._encode(query) if isinstance(query, Dataset) else self.fused.vectors[query]
 
-    def products(self, query: int | Dataset, method: str) -> np.ndarray:
-        """For each dataset, a number that orders it, and that `as_scores` turns into its score."""
+    def products(self, queries: Iterable[int | Dataset], method: str) -> Iterator[np.ndarray]:
+        """For each query, numbers that order the datasets, and that `as_scores` makes scores."""
         if method == "fused":
-            return self.fused.vectors.dot(self.vector(query))
+            return self.fused.vectors.dots(map(self.vector, queries))
         if method not in METHODS:
             raise UsageError(f"{method}: no such method; choose from {', '.join(METHODS)}")
         from lodkin.ranking.baselines import baseline_scores
 
-        return baseline_scores(method, self.arrays, query)
-
-    def scores(self, query: int | Dataset, method: str) -> np.ndarray:
-        return as_scores(self.products(query, method))
+        return (baseline_scores(method, self.arrays, query) for query in queries)
 
     def kin(self, position: int) -> list[Kin]:
         """The kin that are published: the nearest, of those that have anything in common."""

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from lodkin.api.model import FORMAT, Model
+from lodkin.api.model import Model
 from lodkin.ranking.baselines import fit_baselines
 from lodkin.ranking.edges import edges_of
 from lodkin.ranking.linkgraph import LinkGraph
@@ -24,7 +24,7 @@ from lodkin.settings.topics import TopicSettings
 from lodkin.store.arrays import save
 from lodkin.values.base import Progress, no_progress
 from lodkin.values.dataset import Dataset
-from lodkin.values.kin import Entry, ModelHeader, RankingProvenance
+from lodkin.values.kin import MODEL_FORMAT, Entry, ModelHeader, RankingProvenance
 from lodkin.values.rows import pack
 from lodkin.values.sketch import Sketch
 from lodkin.values.topics import TopicModel
@@ -80,7 +80,7 @@ def build_model(
     save(folder, topics.to_arrays() | fit_baselines(datasets, topics))
     _save_ranking(folder, datasets, topics, embedder, settings, progress)
     header = ModelHeader(
-        format=FORMAT,
+        format=MODEL_FORMAT,
         digest=digest.hexdigest(),
         provenance=RankingProvenance(
             signals=(*_SIGNALS, "sentence embeddings" if embedder else "latent semantic analysis"),
@@ -134,7 +134,7 @@ def _names_and_links(
         for name in (*own, *described.iris)
     }
     # Of several datasets in one URI space, the largest is taken to be the whole.
-    sizes = [triples.value if (triples := each.profile.triples) else 0 for each in datasets]
+    sizes = [triples.value if (triples := each.triples) else -1 for each in datasets]
     largest_first = sorted(range(len(datasets)), key=lambda position: -sizes[position])
     spaces = [(space, at) for at in largest_first for space in spaces_of(datasets[at])]
     owner = UriSpaces(spaces).owner
@@ -147,6 +147,7 @@ def _names_and_links(
         "iris": pack([each.iri for each in descriptions]),
         "positions": pack(positions),
         "uri_spaces": pack(spaces),
+        "sizes": np.array(sizes, np.int64),
         "linkable": np.array([not dataset.profile.is_linkset for dataset in datasets], bool),
     }
 
@@ -167,7 +168,7 @@ def _begun_digest(settings: Settings, embedder: "Embedder | None") -> "hashlib._
     named = values_of(settings, TopicSettings, RankingSettings).items()
     bearing = [(name, value) for name, value in named if name not in _INERT]
     model = embedder and (embedder.source, embedder.fingerprint)
-    return hashlib.sha256(repr([FORMAT, bearing, model]).encode())
+    return hashlib.sha256(repr([MODEL_FORMAT, bearing, model]).encode())
 
 
 def _content(entry: Entry) -> bytes:

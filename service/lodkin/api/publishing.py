@@ -3,7 +3,6 @@
 import logging
 import shutil
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -17,17 +16,12 @@ from lodkin.settings import Settings
 from lodkin.store.base_url import checked_base_url, remember_base_url, remembered_base_url
 from lodkin.store.minting import mint
 from lodkin.store.records import locked, open_records
-from lodkin.store.snapshots import Snapshot, new_snapshot, open_snapshot
+from lodkin.store.snapshots import Snapshot, live_manifest, new_snapshot, open_snapshot
 from lodkin.store.statements import write_statements
 from lodkin.values.base import Progress, no_progress
 from lodkin.values.manifest import Manifest
 
 logger = logging.getLogger(__name__)
-
-
-class _Previous(NamedTuple):
-    snapshot: Snapshot
-    model: Model
 
 
 def publish(settings: Settings | None = None, *, progress: Progress = no_progress) -> Manifest:
@@ -41,20 +35,16 @@ def publish(settings: Settings | None = None, *, progress: Progress = no_progres
     base_url = checked_base_url(settings.base_url or remembered_base_url(store))
     with open_records(store) as records, locked(store):
         records.hide(settings.private_names)
-        roster, previous = Roster(records), _previous(settings)
+        roster, earlier = Roster(records), live_manifest(store)
+        earlier_models = {earlier.topic_model, *earlier.retired_models} if earlier else set()
         published_at = datetime.now(UTC)
         with new_snapshot(store) as draft:
-            model = _model(roster, previous, draft, settings, progress)
+            model = _model(roster, draft, settings, progress)
             write_statements(
                 draft, snapshot_statements(roster, model, published_at, settings, progress)
             )
             progress("Indexing", 0, None)
             topic_model = model.topics.header.digest
-            earlier = (
-                {previous.snapshot.manifest.topic_model, *previous.snapshot.manifest.retired_models}
-                if previous
-                else set()
-            )
             manifest = Manifest(
                 base_url=base_url,
                 published_at=published_at,
@@ -63,7 +53,7 @@ def publish(settings: Settings | None = None, *, progress: Progress = no_progres
                 moved=roster.moved,
                 gone=tuple(roster.gone),
                 topic_model=topic_model,
-                retired_models=tuple(sorted(filter(None, earlier - {topic_model}))),
+                retired_models=tuple(sorted(filter(None, earlier_models - {topic_model}))),
             )
             draft.manifest_file.write_bytes(msgspec.json.encode(manifest))
         remember_base_url(store, base_url)
@@ -89,25 +79,18 @@ def rebase(settings: Settings, base_url: str) -> Manifest:
     return manifest
 
 
-def _previous(settings: Settings) -> _Previous | None:
-    """The live snapshot, unless there is none or it is damaged: publishing is the cure for both."""
+def _live_model(settings: Settings) -> Model | None:
+    """`None` if there is none or it is damaged: publishing is the cure for both."""
     try:
-        snapshot = open_snapshot(settings.store)
-        _ = snapshot.manifest
-        return _Previous(snapshot, Model(snapshot.model_folder, settings))
-    except (LodkinError, OSError, ValueError):
+        return Model(open_snapshot(settings.store).model_folder, settings)
+    except (LodkinError, OSError):
         return None
 
 
-def _model(
-    roster: Roster,
-    previous: _Previous | None,
-    draft: Snapshot,
-    settings: Settings,
-    progress: Progress,
-) -> Model:
-    if previous and previous.model.digest == input_digest(roster, settings):
-        shutil.copytree(previous.snapshot.model_folder, draft.model_folder, dirs_exist_ok=True)
+def _model(roster: Roster, draft: Snapshot, settings: Settings, progress: Progress) -> Model:
+    live = _live_model(settings)
+    if live and live.digest == input_digest(roster, settings):
+        shutil.copytree(live.folder, draft.model_folder, dirs_exist_ok=True)
         return Model(draft.model_folder, settings)
-    topics = previous.model.topics if previous else None
+    topics = live.topics if live else None
     return build_model(roster, settings, draft.model_folder, progress, topics)

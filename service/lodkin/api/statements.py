@@ -1,11 +1,13 @@
 """Everything that a snapshot says, gathered from the records and the model."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from datetime import datetime
 
 from lodkin.api.model import Model
+from lodkin.api.rankings import ranking_statements
 from lodkin.api.roster import Roster
-from lodkin.publish import cocoe, kin, links, paths, topics
+from lodkin.publish import cocoe, kin, paths, topics
 from lodkin.publish.catalogue import PUBLICATION, catalogue_statements
 from lodkin.publish.linksets import Targets
 from lodkin.publish.records import record_statements, void_statements
@@ -27,12 +29,15 @@ def snapshot_statements(
         *topics.model_statements(model.topics, published_at),
     ]
     yield Passage("".join(opening))
-    for done, passage in enumerate(_datasets(roster, model, topic_model), 1):
-        yield passage
-        progress("Describing", done, len(roster.slugs))
+    with closing(ranking_statements(model, settings)) as rankings:
+        for done, passage in enumerate(_datasets(roster, model, rankings), 1):
+            yield passage
+            progress("Describing", done, len(roster.slugs))
 
 
-def _datasets(roster: Roster, model: Model, topic_model: str | None) -> Iterator[Passage]:
+def _datasets(roster: Roster, model: Model, rankings: Iterator[str]) -> Iterator[Passage]:
+    """The `rankings`, like the measures, come in the order of the records."""
+
     def owner(namespace: str) -> str | None:
         position = model.uri_spaces.owner(namespace)
         return None if position is None else model.slugs[position]
@@ -43,7 +48,6 @@ def _datasets(roster: Roster, model: Model, topic_model: str | None) -> Iterator
         slug: [near.slug for near in model.kin(positions[slug])]
         for slug in roster.measured.keys() & positions
     }
-    # These come in the order of the records too.
     measures = cocoe.statements(roster.measured, measured_kin, roster.members, roster.measured_at)
     for record in roster.published():
         slug, node = record.slug, nodes_of(record.slug)
@@ -51,12 +55,8 @@ def _datasets(roster: Roster, model: Model, topic_model: str | None) -> Iterator
             *record_statements(record, roster.slugs),
             *void_statements(node, record, targets),
         ]
-        if (position := positions.get(slug)) is not None:
-            parts += [
-                topics.share_statements(node, model.topics, model.topics.shares[position]),
-                kin.statements(node, model.kin(position), topic_model),
-                links.statements(node, model.targets(position)),
-            ]
+        if slug in positions:
+            parts.append(next(rankings))
         if slug in roster.measured:
             parts.append(next(measures)[1])
         yield Passage("".join(parts), about=paths.dataset(slug))

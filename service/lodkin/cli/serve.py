@@ -58,7 +58,8 @@ def _settle_base_url(settings: Settings) -> str:
     from lodkin.store.snapshots import open_snapshot
 
     live = open_snapshot(settings.store)
-    _ = live.graph  # A damaged store is reported here, and not by each of the server's processes.
+    # A damaged store is reported here, and not by each of the server's processes.
+    _ = live.graph, api.Index(live)
     stored = live.manifest.base_url
     default = _url_of("127.0.0.1", settings.port) if is_local_default(stored) else stored
     wanted = checked_base_url(settings.base_url or default)

@@ -64,8 +64,9 @@ def _name_of(query: int | Dataset, source: str) -> str:
 
 
 def _answers(index: "Index", asked: Asked, limit: int, method: str) -> Iterator[list[Kin]]:
-    for name, query in asked:
-        if not (kin := index.similar(query, limit, method)):
+    answers = index.similar_to_each((query for _, query in asked), limit, method)
+    for (name, _), kin in zip(asked, answers, strict=True):
+        if not kin:
             _warn_of_nothing(name, method)
         yield kin
 
@@ -106,8 +107,9 @@ def _tsv(index: "Index", asked: Asked, limit: int, method: str) -> None:
     titles = cache(lambda at: f"\t{spreadsheet_text(printable(model.titles[at]))}\n".encode())
     spelled = cache(b"%.4f".__mod__)
     click.echo(b"query\tdataset\tscore\ttitle")
-    for name, query in asked:
-        positions, scores = (part.tolist() for part in index.nearest(query, limit, method))
+    answers = index.nearest_to_each((query for _, query in asked), limit, method)
+    for (name, _), nearest in zip(asked, answers, strict=True):
+        positions, scores = (part.tolist() for part in nearest)
         if not positions:
             _warn_of_nothing(name, method)
         cells = [os.fsencode(printable(name))] * (4 * len(positions))

@@ -7,8 +7,8 @@ from pathlib import Path
 from lodkin.crawl.locations import is_folder
 from lodkin.crawl.net.urls import is_url
 from lodkin.crawl.visiting import Job, Outcome, run
-from lodkin.crawl.workers import WorkerDiedError
 from lodkin.errors import LodkinError, UsageError
+from lodkin.processes import WorkerDiedError
 from lodkin.settings import Settings
 
 try:

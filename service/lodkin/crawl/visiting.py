@@ -15,8 +15,8 @@ from lodkin.crawl.net.urls import host_of, is_url
 from lodkin.crawl.reader import Reader, reader
 from lodkin.crawl.selves import own_description
 from lodkin.crawl.unions import Member, measure_union
-from lodkin.crawl.workers import WorkerDiedError
 from lodkin.errors import Reason, SourceError
+from lodkin.processes import WorkerDiedError
 from lodkin.settings import Settings
 from lodkin.settings.field import values_of
 from lodkin.settings.read import ReadSettings

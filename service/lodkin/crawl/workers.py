@@ -1,30 +1,21 @@
 """Worker processes for the reading and measuring, each of which can die without the others."""
 
-import gc
-import os
 import queue
-import signal
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
 import loky
 
-from lodkin.errors import LodkinError
+from lodkin.processes import WorkerDiedError, process_pool
 
 T = TypeVar("T")
-
-
-class WorkerDiedError(LodkinError):
-    """The process that had a job was killed or crashed."""
 
 
 class Workers:
     """A pool breaks as a whole when one process dies, so each process is a pool of its own.
 
-    They are loky's, which unlike the standard library's do not run the caller's script again.
     A process starts when it is first needed.
     """
 
@@ -68,24 +59,5 @@ class Workers:
                 # One that died while it was idle costs no dataset.
                 with suppress(loky.BrokenProcessPool):
                     return self._pools[number].submit(function, *arguments)
-            self._pools[number] = loky.ProcessPoolExecutor(
-                1,
-                initializer=_serve,
-                initargs=(os.getpid(),),
-                # Loky would take the loaded kernels for a leak, and start the process anew.
-                env={"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"},
-            )
+            self._pools[number] = process_pool(1)
             return self._pools[number].submit(function, *arguments)
-
-
-def _serve(parent: int) -> None:
-    """Leave Ctrl-C to the crawl, and end when it does, even by `kill -9`."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
-        os._exit(1)
-
-    gc.set_threshold(100_000)  # A catalogue makes millions of objects, and no cycles.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()

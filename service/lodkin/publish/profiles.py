@@ -8,7 +8,7 @@ from lodkin.publish import paths
 from lodkin.publish.terms import Nodes, concept
 from lodkin.publish.turtle import Term, describe, iri
 from lodkin.values.dataset import Dataset
-from lodkin.values.profile import Basis, Figure, Partition, Profile
+from lodkin.values.profile import Basis, Figure, Partition, Profile, best_figure
 
 #: A field of `Profile`, with its VoID property and its metric.
 _STATISTICS = {
@@ -44,19 +44,6 @@ class Origins:
 
     def of(self, basis: Basis) -> Origin:
         return self.declared if basis is Basis.DECLARED else self.observed
-
-
-def best_figure(declared: Figure | None, observed: Figure | None) -> Figure | None:
-    """What we observed, unless it is no full count and falls short of what was declared.
-
-    >>> best_figure(Figure(9, Basis.DECLARED), Figure(5, Basis.COUNTED)).value
-    5
-    >>> best_figure(Figure(9, Basis.DECLARED), Figure(5, Basis.LOWER_BOUND)).value
-    9
-    """
-    if declared and observed and observed.basis is not Basis.COUNTED:
-        return declared if declared.value > observed.value else observed
-    return observed or declared
 
 
 def profile_statements(node: Nodes, dataset: Dataset, origins: Origins) -> Iterator[str]:

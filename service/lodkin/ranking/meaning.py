@@ -131,9 +131,7 @@ def _embedded_words(words: Rows, spellings: Sequence[str], embed: Embed) -> np.n
 
 def _latent_words(words: Rows, width: int, seed: int) -> np.ndarray:
     """With no model, words that occur together get like vectors: latent semantic analysis."""
-    from scipy.sparse import csr_array
-
-    matrix = csr_array((words.weights, words.columns, words.offsets), (len(words), width))
+    matrix = words.to_scipy(width)
     basis = np.random.default_rng(seed).standard_normal((width, _LATENT_DIMENSIONS), np.float32)
     for _ in range(5):
         basis = np.linalg.qr(matrix.T @ (matrix @ basis)).Q

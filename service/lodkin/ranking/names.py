@@ -1,6 +1,7 @@
 """Finding a dataset by a name, as people type or paste it."""
 
 import difflib
+import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
@@ -20,7 +21,8 @@ class Names:
         if name.startswith(self._our_space):
             # A slug has no dot, so this also takes the address of a dataset's page.
             return self._positions.get(name.removeprefix(self._our_space).partition(".")[0])
-        return self._loose_positions.get(_loosely(name))
+        # A plain word is no IRI in another spelling, and spares us making the table of those.
+        return self._loose_positions.get(_loosely(name)) if re.search("[.:/]", name) else None
 
     @cached_property
     def _loose_positions(self) -> dict[str, int | None]:

@@ -25,22 +25,27 @@ def nearest(
     members are compared with those of the cells that lie nearest to any of them. The products
     are exact either way. Only one block of them is held at a time.
     """
-    size, rows = len(vectors), vectors.rows
+    size, sparse = len(vectors), vectors.rows.to_scipy(len(vectors.postings))
     count = min(count, size)
-    sparse = csr_array((rows.weights, rows.columns, rows.offsets), (size, len(vectors.postings)))
     positions, products = np.empty((size, count), np.int32), np.empty((size, count), np.float32)
     done = 0
     budget = max(settings.max_kin_candidates, count)
     for members, candidates in _groups(vectors.dense, budget, settings.seed):
-        dense, columns = vectors.dense[candidates].T, sparse[candidates].T.tocsr()
-        for block in _blocks(members):
-            scores = vectors.dense[block] @ dense + (sparse[block] @ columns).toarray()
+        dense, theirs = vectors.dense[candidates].T, sparse[candidates]
+        for block in _blocks(members, _CELL_DATASETS):
+            scores = vectors.dense[block] @ dense + _products(sparse[block], theirs)
             for member, row in zip(block, scores, strict=True):
                 chosen = best(row, count)
                 positions[member], products[member] = candidates[chosen], row[chosen]
             done += len(block)
             progress(stage, done, size)
     return positions, products
+
+
+def _products(few: "csr_array[np.float32]", many: "csr_array[np.float32]") -> np.ndarray:
+    """Nearly every pair has some word in common, so the few are better taken as a dense table."""
+    used = np.unique(few.indices)
+    return np.asarray(many[:, used] @ few[:, used].T.toarray("C")).T
 
 
 def _groups(dense: np.ndarray, budget: int, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -80,5 +85,5 @@ def _assigned(dense: np.ndarray, centres: np.ndarray) -> np.ndarray:
     return np.concatenate([(block @ centres.T).argmax(axis=1) for block in _blocks(dense)])
 
 
-def _blocks(array: np.ndarray) -> Iterator[np.ndarray]:
-    return (array[at : at + _BLOCK_DATASETS] for at in range(0, len(array), _BLOCK_DATASETS))
+def _blocks(array: np.ndarray, size: int = _BLOCK_DATASETS) -> Iterator[np.ndarray]:
+    return (array[at : at + size] for at in range(0, len(array), size))

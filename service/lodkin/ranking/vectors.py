@@ -5,8 +5,9 @@ of a dot product fits a float32 without rounding. A score is then the same to th
 whatever order it is summed: alone or in a block, and on any number of threads.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,6 +15,7 @@ import numpy as np
 from lodkin.values.rows import Row, Rows, ranges
 
 _GRID = 2**11
+_BLOCK_QUERIES = 64
 
 
 class Vector(NamedTuple):
@@ -61,6 +63,17 @@ class Vectors:
         sparse = self.postings.combine(query.columns, query.weights, len(self))
         # Row by row, on one thread: for so short a job, threads mostly wait for each other.
         return np.asarray(np.vecdot(self.dense[:, : len(query.dense)], query.dense) + sparse)
+
+    def dots(self, queries: Iterable[Vector]) -> Iterator[np.ndarray]:
+        """`dot` for each query. Reading the vectors is most of the cost, so a block shares it."""
+        waiting = iter(queries)
+        while block := list(islice(waiting, _BLOCK_QUERIES)):
+            if len(block) == 1:
+                yield self.dot(block[0])
+                continue
+            products = np.stack([query.dense for query in block]) @ self.dense.T
+            for query, dense in zip(block, products, strict=True):
+                yield dense + self.postings.combine(query.columns, query.weights, len(self))
 
     def dot_some(self, query: Vector, positions: np.ndarray) -> np.ndarray:
         shared = self.shared(query, positions)

@@ -54,7 +54,7 @@ class EndpointSettings(ClientSettings):
     max_result_bytes: Positive = setting(100_000_000, "The size of one answer from an endpoint.")
     max_endpoint_requests: Positive = setting(2000, "The queries that profile one endpoint.")
     max_endpoint_rows: Positive = setting(
-        100_000, "The classes, properties, graphs or VoID triples listed from one endpoint."
+        100_000, "The classes, properties or VoID triples listed from one endpoint."
     )
     sample_triples: Positive = setting(
         100_000, "The triples drawn from an endpoint; one that holds no more is read whole."

@@ -80,6 +80,14 @@ def open_snapshot(store: Path) -> Snapshot:
     return snapshot
 
 
+def live_manifest(store: Path) -> Manifest | None:
+    """`None` if nothing is published, or it is damaged."""
+    try:
+        return open_snapshot(store).manifest
+    except LodkinError:
+        return None
+
+
 @contextmanager
 def new_snapshot(store: Path) -> Iterator[Snapshot]:
     """An empty snapshot to fill, which goes live when the block ends without an error."""

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from lodkin.values.base import Value
 from lodkin.values.cocoe import Cocoe
 from lodkin.values.description import Description
-from lodkin.values.profile import Profile
+from lodkin.values.profile import Figure, Profile, best_figure
 from lodkin.values.sketch import Sketch
 
 
@@ -15,6 +15,12 @@ class Dataset(Value, frozen=True, kw_only=True):
     observed: Profile | None = None
     sketch: Sketch | None = None
     cocoe: Cocoe | None = None
+
+    @property
+    def triples(self) -> Figure | None:
+        """The size that is published."""
+        observed = self.observed.triples if self.observed else None
+        return best_figure(self.description.declared.triples, observed)
 
     @property
     def profile(self) -> Profile:

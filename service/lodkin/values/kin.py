@@ -7,6 +7,9 @@ from lodkin.values.dataset import Dataset
 
 #: The ways to rank: ours, which is the default, and the four of the Tapioca paper.
 METHODS = ("fused", "tapioca", "tfidf", "vocabulary", "bm25")
+#: Raise this with any change, also to the topics' training, that gives a model other arrays for
+#: the same datasets and settings. The next crawl or publication then makes them anew.
+MODEL_FORMAT = 4
 
 
 class Entry(Protocol):

@@ -22,6 +22,19 @@ class Figure(Value, frozen=True):
     basis: Basis
 
 
+def best_figure(declared: Figure | None, observed: Figure | None) -> Figure | None:
+    """What we observed, unless it is no full count and falls short of what was declared.
+
+    >>> best_figure(Figure(9, Basis.DECLARED), Figure(5, Basis.COUNTED)).value
+    5
+    >>> best_figure(Figure(9, Basis.DECLARED), Figure(5, Basis.LOWER_BOUND)).value
+    9
+    """
+    if declared and observed and observed.basis is not Basis.COUNTED:
+        return declared if declared.value > observed.value else observed
+    return observed or declared
+
+
 class Partition(Value, frozen=True):
     """A class with its entities, or a property, datatype or language tag with its triples."""
 

@@ -3,10 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 import msgspec
 import numpy as np
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 T = TypeVar("T")
 
@@ -84,6 +87,11 @@ class Rows:
         matrix = np.zeros((len(self), width))
         matrix[self.owners(), self.columns] = self.weights
         return matrix
+
+    def to_scipy(self, width: int) -> "csr_array[np.float32]":
+        from scipy.sparse import csr_array
+
+        return csr_array((self.weights, self.columns, self.offsets), (len(self), width))
 
     def combine(self, picked: np.ndarray, factors: np.ndarray, width: int) -> np.ndarray:
         """The sum of the picked rows, each times its factor, in O(their entries + width).

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
 from flask import Flask, current_app, request
 
+from lodkin.api.index import Index
 from lodkin.api.workers import Workers
 from lodkin.publish import turtle
 from lodkin.settings import Settings
@@ -14,9 +15,6 @@ from lodkin.store.snapshots import Snapshot
 from lodkin.store.statements import Passages
 from lodkin.web.cache import Cache
 from lodkin.web.description import Description, describe
-
-if TYPE_CHECKING:
-    from lodkin.api.index import Index
 
 T = TypeVar("T")
 
@@ -33,14 +31,8 @@ class Edition:
         self.base_url = snapshot.manifest.base_url
         self.base = urlsplit(self.base_url)
         self.cache = Cache(settings.cache_megabytes << 20)
-        self._settings = settings
+        self.index = Index(snapshot, settings)
         self._remembered: dict[object, Any] = {}
-
-    @cached_property
-    def index(self) -> "Index":
-        from lodkin.api.index import Index
-
-        return Index(self.snapshot, self._settings)
 
     def description(self, path: str) -> Description:
         iri = self.base_url + path

@@ -107,14 +107,9 @@ def _having(predicate: str, *values: ox.NamedNode | None) -> Positions:
     return lookups.positions_of(iris)
 
 
-@per_snapshot
-def _sizes() -> dict[str, int]:
-    return {row["dataset"].value: int(row["triples"].value) for row in lookups.select("sizes")}
-
-
-@per_snapshot
 def _sized(low: float, high: float) -> Positions:
-    return lookups.positions_of([iri for iri, size in _sizes().items() if low <= size < high])
+    sizes = edition().index.sizes()
+    return np.flatnonzero((low <= sizes) & (sizes < high))
 
 
 def _licences() -> dict[str, Option]:

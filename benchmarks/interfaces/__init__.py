@@ -1,0 +1,1 @@
+"""The time of every command, API call and page, on stores of four sizes."""
