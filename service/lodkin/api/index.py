@@ -14,6 +14,7 @@ from lodkin.errors import LodkinError, UsageError, did_you_mean
 from lodkin.ranking.edges import edges_of
 from lodkin.ranking.fused import as_scores
 from lodkin.ranking.names import Names, spelled_like
+from lodkin.ranking.reasons import typical_words
 from lodkin.ranking.samples import Sampled
 from lodkin.ranking.spaces import spaces_of
 from lodkin.ranking.targets import VOTERS, LinkQuery
@@ -166,6 +167,11 @@ class Index:
     def positions(self) -> np.ndarray:
         """For each dataset, a point in the unit square, near those of its kin."""
         return self.model.arrays["places"]
+
+    def typical_words(self, positions: np.ndarray, limit: int) -> list[str]:
+        """What some datasets are about, the most telling word first."""
+        word_vectors = self.model.arrays["space_word_vectors"]
+        return typical_words(self.model.fused, word_vectors, positions, limit)
 
     def sizes(self) -> np.ndarray:
         """For each dataset, its best figure of triples; -1 if it has none."""

@@ -106,7 +106,6 @@ def _save_ranking(
     progress: Progress,
 ) -> None:
     from lodkin.ranking.encoding import fit_fused
-    from lodkin.ranking.fused import as_scores
     from lodkin.ranking.layout import layout
     from lodkin.ranking.neighbours import nearest
     from lodkin.ranking.search import SearchIndex
@@ -118,8 +117,7 @@ def _save_ranking(
     # One more, since a dataset is among its own nearest.
     count = max(settings.published_kin, VOTERS) + 1
     kin, products = nearest(fused.vectors, count, settings, "Finding kin", progress)
-    places = layout(fused.fields, kin, as_scores(products), settings.seed)
-    found = {"nearest": kin, "products": products, "places": places}
+    found = {"nearest": kin, "products": products, "places": layout(fused.fields, settings.seed)}
     save(folder, fused.to_arrays() | space.to_arrays() | found)
 
 

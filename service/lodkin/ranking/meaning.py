@@ -12,6 +12,7 @@ import numpy as np
 
 from lodkin.ranking.lexicon import Lexicon
 from lodkin.ranking.traits import Traits, stem
+from lodkin.ranking.vectors import unit
 from lodkin.values.rows import Rows
 
 #: Gives a vector of length 1 for each text.
@@ -63,7 +64,7 @@ class Space:
 
     def meaning(self, traits: Traits, parts: np.ndarray) -> np.ndarray:
         """The weighted sum of a dataset's `parts`; zeros if it has none."""
-        parts = _unit(parts.astype(np.float32), 1)
+        parts = unit(parts.astype(np.float32), 1)
         parts -= (parts * self.centres).sum(axis=1, keepdims=True) * self.centres
         parts -= parts @ self.boilerplate.T @ self.boilerplate
         prose = _PROSE * min(1, (traits.prose.count(" ") + 1) / _PROSE_WORDS)
@@ -71,7 +72,7 @@ class Space:
         if traits.is_bare:
             prose, schema = min(prose, _FILE_NAME), _SCHEMA
         labels = _CONCEPTS if traits.is_thesaurus else _NAMES
-        return _unit(np.array([prose, schema, labels, _WORDS]) @ _unit(parts, _MIN_LENGTH), 1)
+        return unit(np.array([prose, schema, labels, _WORDS]) @ unit(parts, _MIN_LENGTH), 1)
 
 
 def parts_of(
@@ -116,7 +117,7 @@ def fit_space(
     parts = parts_of(traits, words, lexicon, vectors, embed)
     holders = parts.any(axis=2).sum(axis=0)[:, None]
     share = np.sqrt(holders / (holders + _CENTRING_DATASETS))
-    centres = _unit(parts.sum(axis=0, dtype=np.float64)) * share
+    centres = unit(parts.sum(axis=0, dtype=np.float64)) * share
     return Space(vectors, boilerplate, centres.astype(np.float32)), parts
 
 
@@ -125,7 +126,7 @@ def _embedded_words(words: Rows, spellings: Sequence[str], embed: Embed) -> np.n
     shared = np.flatnonzero(np.bincount(words.columns, minlength=len(spellings)) > 1)
     embedded = embed([spellings[word] for word in shared.tolist()]).astype(np.float32)
     vectors = np.zeros((len(spellings), embedded.shape[1]), np.float16)
-    vectors[shared] = _unit(embedded - embedded.sum(axis=0) / (len(shared) + _CENTRING_DATASETS))
+    vectors[shared] = unit(embedded - embedded.sum(axis=0) / (len(shared) + _CENTRING_DATASETS))
     return vectors
 
 
@@ -152,8 +153,3 @@ def _schema(traits: Traits, lexicon: Lexicon) -> str:
 def _labels(traits: Traits) -> str:
     step = len(traits.labels) // _LABELS or 1
     return ", ".join(label[:60] for label in traits.labels[::step][:_LABELS])
-
-
-def _unit(vectors: np.ndarray, min_length: float = 1e-6) -> np.ndarray:
-    lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
-    return np.asarray(vectors / np.maximum(lengths, min_length))

@@ -1,9 +1,9 @@
-"""Why two datasets are similar: the coordinates that add most to their score."""
+"""Why datasets are similar: the coordinates that add most to their score."""
 
 import numpy as np
 
 from lodkin.ranking.fused import Fused
-from lodkin.ranking.vectors import Vector, best
+from lodkin.ranking.vectors import Vector, best, unit
 from lodkin.values.kin import Reasons
 
 _WORDS, _TERMS, _NAMESPACES, _SPACES, _TOPICS = range(5)
@@ -48,6 +48,19 @@ def reasons(
             )
         )
     return found
+
+
+def typical_words(
+    fused: Fused, word_vectors: np.ndarray, positions: np.ndarray, limit: int
+) -> list[str]:
+    """The words that weigh most in some datasets, and that mean what those have in common."""
+    vectors = fused.vectors
+    weights = vectors.rows.combine(positions, np.ones(len(positions)), len(vectors.postings))
+    used = np.flatnonzero(weights[: len(word_vectors)])
+    nearness = word_vectors[used] @ unit(fused.fields[positions].mean(axis=0))
+    merits = weights[used] * nearness.clip(min=0) ** 2
+    words = used[best(merits, min(limit, int(np.count_nonzero(merits))))]
+    return [fused.lexicons.spellings[word] for word in words.tolist()]
 
 
 def _related(fused: Fused, word_vectors: np.ndarray, one: Vector, other: Vector) -> tuple[str, ...]:

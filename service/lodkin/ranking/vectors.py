@@ -94,6 +94,12 @@ def on_grid(values: np.ndarray) -> np.ndarray:
     return np.asarray(np.rint(values * _GRID) / _GRID, np.float32)
 
 
+def unit(vectors: np.ndarray, min_length: float = 1e-6) -> np.ndarray:
+    """Scaled to length 1, but for those shorter than `min_length`, which stay that much short."""
+    lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
+    return np.asarray(vectors / np.maximum(lengths, min_length))
+
+
 def stacked(rows: Sequence[Row]) -> Rows:
     offsets = np.cumsum([0, *(len(columns) for columns, _ in rows)])
     columns = np.concatenate([[], *(row[0] for row in rows)]).astype(np.int32)

@@ -20,6 +20,8 @@ _MAX_LINKS = 250
 #: With no more datasets than this, there is room for their titles.
 _MAX_TITLED = 40
 _TITLED_GAP = 50
+#: A field is named by two of this many typical words, by choice those that its titles use.
+_NAMING_WORDS = 12
 #: How many of the best matches of a search join a sampled map.
 _ADDED_MATCHES = 100
 
@@ -70,8 +72,8 @@ def atlas() -> Atlas:
         for dot in titled
     ]
     fields = [
-        _field(region, name, [dot for dot in dots.values() if dot.field == region], sheet)
-        for region, name in regions.names([*map(_text, datasets.values())], colours).items()
+        _field(region, {at: dot for at, dot in dots.items() if dot.field == region}, sheet)
+        for region in sorted(set(colours))
     ]
     return Atlas(dots, fields, list(filter(None, titles)), _links(datasets, dots))
 
@@ -107,10 +109,6 @@ def _smallest_radius() -> float:
     return float(np.clip(80 / np.sqrt(len(_points()) + 1), 4, 7))
 
 
-def _text(dataset: Node) -> str:
-    return " ".join([dataset["dcterms:title"], *dataset.all("dcat:keyword")])
-
-
 def _dot(position: int, spot: regions.Points, field: int) -> Dot:
     dataset = lookups.dataset_at(position)
     x, y = spot
@@ -119,9 +117,15 @@ def _dot(position: int, spot: regions.Points, field: int) -> Dot:
     return Dot(round(x), round(y), round(radius, 1), field, title, spelling.page(dataset))
 
 
-def _field(colour: int, name: str, dots: list[Dot], sheet: Sheet) -> Field:
+def _field(colour: int, members: dict[int, Dot], sheet: Sheet) -> Field:
+    dots = members.values()
+    words = edition().index.typical_words(np.array([*members]), _NAMING_WORDS)
+    titles = " ".join(dot.title for dot in dots).lower()
+    name = regions.name(sorted(words, key=lambda word: word not in titles))
     x, y = np.median([(dot.x, dot.y) for dot in dots], axis=0)
-    label = sheet.write(name, 18, x, y, range(0, 64, 8)) if name else None
+    # Titles spread a small field out, and leave room only around it.
+    reach = 64 + _TITLED_GAP * (len(_points()) <= _MAX_TITLED)
+    label = sheet.write(name, 18, x, y, range(0, reach, 8)) if name else None
     return Field(colour, label, "".join(f"M{dot.x} {dot.y}h0" for dot in dots))
 
 

@@ -20,6 +20,7 @@ HEADLINES = {
 }
 
 _BINS = 24
+_PIN_PERCENT = 4
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,11 @@ class Spread:
     def place(self, value: float) -> float:
         """Where a value lies along the axis, in percent."""
         return round(100 * min(max((value - self.low) / (self.high - self.low), 0), 1), 1)
+
+    def covered(self, value: float, others: list[float | None]) -> int:
+        """How many of the others' pins the one for `value` would overlap."""
+        places = (self.place(other) for other in others if other is not None)
+        return sum(abs(place - self.place(value)) < _PIN_PERCENT for place in places)
 
 
 def measurements(dataset: Node) -> dict[str, list[Node]]:

@@ -1,22 +1,14 @@
 """The map's geometry and names: which points form a field, and what to call it."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lodkin.topics.words import words
-
 Points = NDArray[np.floating]
 
 _MAX_REGIONS = 10
 _NUDGES = 80
-#: True of any dataset, but said by some publishers far more than by others.
-_BLAND = frozenset(
-    words("data dataset datasets metadata linked open lod lodcloud diagram rdf sparql endpoint")
-    + words("format vocab deref mappings license published http https www com org gov net")
-)
 
 
 def regions(points: Points) -> list[int]:
@@ -59,23 +51,11 @@ def nudged(points: Points, distance: float) -> Points:
     return points
 
 
-def names(texts: Sequence[str], regions: Sequence[int]) -> dict[int, str]:
-    """For each region, two words that are common in its texts and rare in the others.
+def name(words: Sequence[str]) -> str:
+    """The first of a region's words, and the next that is no other form of it.
 
-    >>> names(["wild birds", "sea birds", "sea ports", "sea ferries and ports"], [0, 0, 1, 1])
-    {0: 'birds', 1: 'ports, sea'}
+    >>> name(["lobbyist", "lobbying", "contract"]), name(["unemployment", "employment"]), name([])
+    ('lobbyist, contract', 'unemployment', '')
     """
-    inside: dict[int, Counter[str]] = {region: Counter() for region in sorted(regions)}
-    # A series, whose titles differ only in a year or a number, counts once.
-    wordings = (frozenset(words(text.lower())) - _BLAND for text in texts)
-    for wording, region in dict.fromkeys(zip(wordings, regions, strict=True)):
-        inside[region].update(sorted(wording))
-    anywhere: Counter[str] = sum(inside.values(), Counter())
-    named = {}
-    for region, counts in inside.items():
-        merit = Counter({word: n**2 / anywhere[word] for word, n in counts.items() if n > 1})
-        best = [word for word, _ in merit.most_common(5)]
-        # The second must not be another form of the first.
-        others = [word for word in best if word[:4] != best[0][:4]]
-        named[region] = ", ".join(best[:1] + others[:1])
-    return named
+    others = [word for word in words if word[:4] not in words[0] and words[0][:4] not in word]
+    return ", ".join([*words[:1], *others[:1]])

@@ -12,7 +12,7 @@ from lodkin.web.edition import edition
 
 _FRILLS = re.compile(r"^(https?://(www\.)?|mailto:)|[/#]$")
 _FOLLOWABLE = re.compile(r"(https?|ftp)://[^/]|mailto:", re.IGNORECASE)
-_MARKDOWN = re.compile(r"^(#+ .{0,30}$|[#>]+ )", re.MULTILINE)
+_MARKDOWN = re.compile(r"^(?:#+ .{0,30}$|[#>]+ )|\[([^][]+)\]\(https?:[^()]+\)", re.MULTILINE)
 _LICENCES = {
     r"creativecommons\.org/publicdomain/zero|/cc-zero": "CC0",
     r"creativecommons\.org/publicdomain/mark": "Public domain",
@@ -62,12 +62,12 @@ def percent(share: float) -> str:
 
 
 def opening(text: str, length: int) -> str:
-    r"""The start of a description, without the headings and quote marks of Markdown.
+    r"""The start of a description, without the headings, quote marks and link targets of Markdown.
 
-    >>> opening("### About\n> Birds of the\n> northern coast.", 15)
+    >>> opening("### About\n> [Birds](http://example.org/) of the\n> northern coast.", 15)
     'Birds of the…'
     """
-    prose = " ".join(_MARKDOWN.sub("", text[: 4 * length]).split()) or text.strip()
+    prose = " ".join(_MARKDOWN.sub(r"\1", text[: 4 * length]).split()) or text.strip()
     return prose if len(prose) <= length else prose[:length].rsplit(" ", 1)[0].rstrip(".,;") + "…"
 
 
