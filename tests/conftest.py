@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -54,7 +55,7 @@ def lodkin():
 
 @pytest.fixture(scope="session")
 def example_store(lodkin, tmp_path_factory):
-    """A store crawled from the bundled example. Copy it before changing it."""
+    """A store crawled from the bundled example. To change it, take `example_copy`."""
     from lodkin.bundled import EXAMPLE
 
     folder = tmp_path_factory.getbasetemp()
@@ -65,3 +66,8 @@ def example_store(lodkin, tmp_path_factory):
         if not (store / "live").exists():
             lodkin("crawl", "--no-follow", "--store", store, EXAMPLE / "catalogue.ttl")
     return store
+
+
+@pytest.fixture
+def example_copy(example_store, tmp_path):
+    return shutil.copytree(example_store, tmp_path / "store")

@@ -9,7 +9,11 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 import pytest
+
+#: Where programs are looked for: beside this Python first.
+PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
 
 def missing(reason):
@@ -20,8 +24,28 @@ def missing(reason):
 
 
 def program(name):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    return shutil.which(name, path=path) or missing(f"{name} is not installed")
+    return shutil.which(name, path=PATH) or missing(f"{name} is not installed")
+
+
+def run(*command, **options):
+    """Run a program to its end. If it fails, so does the test, with what the program said."""
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+    assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+    return done
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, "the condition did not come true"
+        time.sleep(0.05)
+
+
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def free_port():
@@ -59,9 +83,7 @@ def oxigraph_server(folder, *files):
     """A real Oxigraph server that holds `files`; gives its endpoint's URL."""
     oxigraph, port = program("oxigraph"), free_port()
     for file in files:
-        subprocess.run(
-            [oxigraph, "load", "-l", folder, "-f", file], check=True, capture_output=True
-        )
+        run(oxigraph, "load", "-l", folder, "-f", file)
     command = [oxigraph, "serve-read-only", "-l", folder, "-b", f"127.0.0.1:{port}"]
     with running(command, port, stderr=subprocess.DEVNULL):
         yield f"http://127.0.0.1:{port}/query"

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from lodkin import api
 from lodkin.bundled import EXAMPLE
 from lodkin.cli.main import COMMANDS
 from tests import settings_page
+from tests.programs import PATH, run
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,15 +36,11 @@ def blocks(page, language):
 def test_commands_and_programs_run(page, example_store, tmp_path):
     shutil.copytree(EXAMPLE, tmp_path / "example")
     shutil.copytree(example_store, tmp_path / "lodkin-store")
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    place = {"cwd": tmp_path, "env": os.environ | {"PATH": PATH}}
     # A page's Python blocks build on one another.
-    runs = [[sys.executable, "-c", "\n".join(blocks(page, "python"))]]
-    runs += [["bash", "-euo", "pipefail", "-c", code] for code in blocks(page, "sh")]
-    for command in runs:
-        done = subprocess.run(
-            command, cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True
-        )
-        assert done.returncode == 0, f"{command[-1]}\n{done.stderr}"
+    run(sys.executable, "-c", "\n".join(blocks(page, "python")), **place)
+    for code in blocks(page, "sh"):
+        run("bash", "-euo", "pipefail", "-c", code, **place)
 
 
 @pages_with("sparql")

@@ -2,12 +2,13 @@
 
 import os
 import shutil
-import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
+
+from tests.programs import run
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "service" / "lodkin"
@@ -16,8 +17,7 @@ PACKAGE = ROOT / "service" / "lodkin"
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT]
-    subprocess.run(build, check=True, capture_output=True)
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT)
     with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
         wheel.extractall(folder / "site")
     return folder / "site"
@@ -53,7 +53,7 @@ def test_the_main_job_runs_outside_the_checkout(installed, lodkin, tmp_path):
     path = os.pathsep.join([str(installed), os.environ["PYTHONPATH"]])
     place = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": path}}
     where = [sys.executable, "-c", "import lodkin.bundled as b; print(b.VOCAB.resolve())"]
-    assert subprocess.check_output(where, text=True, **place).startswith(str(installed))
+    assert run(*where, **place).stdout.startswith(str(installed))
     lodkin("example", **place)
     dumps = [f"example/dumps/{name}.ttl" for name in ("medicines", "disease-genes", "boreholes")]
     lodkin("crawl", "--no-follow", *dumps, **place)

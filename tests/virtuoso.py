@@ -1,12 +1,11 @@
 """A real Virtuoso on loopback, as an endpoint to crawl and as a federation client."""
 
 import shutil
-import subprocess
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.programs import free_port, program, running
+from tests.programs import free_port, program, run, running
 
 CONFIGURATION = """\
 [Database]
@@ -63,12 +62,7 @@ def virtuoso_server(folder, graphs=None, *, max_rows=10_000, max_seconds=0, fede
             assert process.poll() is None, log.read_text()
             time.sleep(0.05)
         # "dba" is the account and the password of every new database.
-        done = subprocess.run(
-            [isql, f"127.0.0.1:{sql_port}", "dba", "dba", f"exec={'; '.join(statements)};"],
-            capture_output=True,
-            text=True,
-            check=True,
-        )
+        done = run(isql, f"127.0.0.1:{sql_port}", "dba", "dba", f"exec={'; '.join(statements)};")
         assert "*** Error" not in done.stdout + done.stderr, done.stdout + done.stderr
         yield f"http://127.0.0.1:{http_port}/sparql"
         # Nothing is kept, so the checkpoint of an orderly shutdown would only cost time.

@@ -16,11 +16,6 @@ from lodkin.zstd import zstd
 LOCAL, PUBLIC = "http://127.0.0.1:8000/", "https://example.org/kin/"
 
 
-@pytest.fixture
-def store(example_store, tmp_path):
-    return shutil.copytree(example_store, tmp_path / "store")
-
-
 def exported(store):
     output = io.BytesIO()
     api.export(output, api.Settings(store=store))
@@ -45,36 +40,36 @@ def test_no_local_path_is_published(example_store):
     assert "example/dumps" not in dump
 
 
-def test_a_lost_snapshot_is_rebuilt_from_the_records_with_the_same_values(store):
-    before = exported(store)
-    shutil.rmtree(store / "snapshots")
-    api.publish(api.Settings(store=store, workers=1))
-    assert undated(exported(store)) == undated(before)
+def test_a_lost_snapshot_is_rebuilt_from_the_records_with_the_same_values(example_copy):
+    before = exported(example_copy)
+    shutil.rmtree(example_copy / "snapshots")
+    api.publish(api.Settings(store=example_copy, workers=1))
+    assert undated(exported(example_copy)) == undated(before)
 
 
-def test_another_base_changes_the_iris_alone_and_is_remembered(store):
-    before = exported(store)
-    api.rebase(api.Settings(store=store), PUBLIC.rstrip("/"))
-    assert exported(store) == before.replace(LOCAL, PUBLIC)
-    assert api.publish(api.Settings(store=store)).base_url == PUBLIC
+def test_another_base_changes_the_iris_alone_and_is_remembered(example_copy):
+    before = exported(example_copy)
+    api.rebase(api.Settings(store=example_copy), PUBLIC.rstrip("/"))
+    assert exported(example_copy) == before.replace(LOCAL, PUBLIC)
+    assert api.publish(api.Settings(store=example_copy)).base_url == PUBLIC
 
 
-def test_other_settings_retire_the_old_topics(store, lodkin):
-    before = open_snapshot(store).manifest
-    lodkin("publish", "--store", store, "--topics", 3, "--variant", "PU")
-    after = open_snapshot(store).manifest
+def test_other_settings_retire_the_old_topics(example_copy, lodkin):
+    before = open_snapshot(example_copy).manifest
+    lodkin("publish", "--store", example_copy, "--topics", 3, "--variant", "PU")
+    after = open_snapshot(example_copy).manifest
     assert after.retired_models == (before.topic_model,)
-    assert 1 < exported(store).count("#type> <https://w3id.org/lodkin/vocab#Topic>") <= 3
+    assert 1 < exported(example_copy).count("#type> <https://w3id.org/lodkin/vocab#Topic>") <= 3
 
 
 @pytest.mark.parametrize(
     "base", ["example.org", "https://me:pw@example.org/", "http://a/?b", "http://a b/"]
 )
-def test_a_bad_base_leaves_the_snapshot_as_it_was(store, lodkin, base):
-    live = open_snapshot(store).folder
-    done = lodkin("publish", "--store", store, "--base-url", base, status=2)
+def test_a_bad_base_leaves_the_snapshot_as_it_was(example_copy, lodkin, base):
+    live = open_snapshot(example_copy).folder
+    done = lodkin("publish", "--store", example_copy, "--base-url", base, status=2)
     assert done.stderr.startswith("Error: base_url must be")
-    assert open_snapshot(store).folder == live
+    assert open_snapshot(example_copy).folder == live
 
 
 def test_workers_describe_what_one_process_does(example_store, monkeypatch):
@@ -85,12 +80,12 @@ def test_workers_describe_what_one_process_does(example_store, monkeypatch):
     assert len(alone) == len(model.slugs)
 
 
-def test_validate_finds_a_planted_fault_and_nothing_else(store, lodkin):
-    snapshot = open_snapshot(store)
+def test_validate_finds_a_planted_fault_and_nothing_else(example_copy, lodkin):
+    snapshot = open_snapshot(example_copy)
     passages = [Passage(read_span(snapshot, span)) for span in Passages(snapshot).spans(1)]
     fault = Passage('<dataset/gazetteer> void:classes "many" .\n')
     write_statements(snapshot, [*passages, fault])
-    rows = lodkin("validate", "--store", store, status=1).stdout.splitlines()[2:]
+    rows = lodkin("validate", "--store", example_copy, status=1).stdout.splitlines()[2:]
     found = {tuple(row.split()[:2]) for row in rows}
     assert found == {(f"{LOCAL}dataset/gazetteer", "void:classes")}
 

@@ -1,7 +1,6 @@
 """`lodkin crawl`, `status` and `remove`, as whole processes."""
 
 import json
-import shutil
 import signal
 import subprocess
 import sys
@@ -13,29 +12,24 @@ import pytest
 from lodkin.store.snapshots import live_name, open_snapshot
 from tests.crawl.crawling import PREFIXES, chain, dataset
 from tests.crawl.net.site import Site, reply
+from tests.programs import eventually, is_running
 
 
-@pytest.fixture
-def store(example_store, tmp_path):
-    return shutil.copytree(example_store, tmp_path / "store")
-
-
-def test_an_unchanged_crawl_and_bad_input_leave_the_snapshot(lodkin, store, tmp_path):
-    live = live_name(store)
-    assert " 0 new, 0 changed" in lodkin("crawl", "--no-follow", "--store", store).stdout
+def test_an_unchanged_crawl_and_bad_input_leave_the_snapshot(lodkin, example_copy, tmp_path):
+    live, crawl = live_name(example_copy), ["crawl", "--no-follow", "--store", example_copy]
+    assert " 0 new, 0 changed" in lodkin(*crawl).stdout
     (tmp_path / "table.nt").write_text("a,b\n1,2\n")
-    refused = lodkin("crawl", "--no-follow", "--store", store, "table.nt", status=1, cwd=tmp_path)
+    refused = lodkin(*crawl, "table.nt", status=1, cwd=tmp_path)
     assert refused.stderr.startswith("Error: table.nt: not RDF")
-    assert (refused.stderr.count("\n"), live_name(store)) == (1, live)
+    assert (refused.stderr.count("\n"), live_name(example_copy)) == (1, live)
 
 
-def test_status_and_remove(lodkin, store):
-    assert "medicines" in lodkin("status", "--store", store).stdout
-    assert (
-        lodkin("remove", "--store", store, "medicines").stdout == "medicines is no longer listed.\n"
-    )
-    assert open_snapshot(store).manifest.gone == ("medicines",)
-    rows = lodkin("status", "--store", store, "--format", "tsv").stdout.splitlines()
+def test_status_and_remove(lodkin, example_copy):
+    assert "medicines" in lodkin("status", "--store", example_copy).stdout
+    removed = lodkin("remove", "--store", example_copy, "medicines")
+    assert removed.stdout == "medicines is no longer listed.\n"
+    assert open_snapshot(example_copy).manifest.gone == ("medicines",)
+    rows = lodkin("status", "--store", example_copy, "--format", "tsv").stdout.splitlines()
     assert any(row.startswith("medicines\tremoved\t") for row in rows)
 
 
@@ -58,15 +52,12 @@ def test_a_crawl_that_is_stopped_resumes_and_a_second_one_is_refused(lodkin, tmp
             first.send_signal(stop)
             assert "Traceback" not in first.communicate(timeout=30)[1]
         release.set()
-        _, left = psutil.wait_procs(children, timeout=0.5)
-        assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)
+        eventually(lambda: not any(map(is_running, children)))
         site.routes["/b.nt"] = reply(status=404)
         resumed = lodkin(*crawl, "--max-failed-share", "0.4", status=1)
     assert "max_failed_share (0.4)" in resumed.stderr
     assert site.paths.count("/a.nt") == 1
     status = json.loads(lodkin("status", "--store", store, "--format", "json").stdout)
-    assert [(d["state"], d["triples"]) for d in status["datasets"]] == [
-        ("read", 2),
-        ("failed", None),
-    ]
+    found = [(each["state"], each["triples"]) for each in status["datasets"]]
+    assert found == [("read", 2), ("failed", None)]
     assert status["manifest"]["datasets"] == 2

@@ -7,18 +7,25 @@ import pytest
 from lodkin.cli.main import COMMANDS
 from lodkin.cli.output import print_table, print_tsv
 
-HEAVY = {"flask", "gensim", "matplotlib", "numba", "onnxruntime", "polars", "rdflib", "scipy"}
+NUMERIC = {"gensim", "matplotlib", "networkx", "numba", "numpy", "onnxruntime", "polars", "scipy"}
+HEAVY = {"flask", "rdflib", *NUMERIC}
 
 
 @pytest.mark.parametrize(
-    "arguments", [["--help"], ["similar", "medicines"], ["query", "ASK { ?s ?p ?o }"]]
+    ("arguments", "needed"),
+    [
+        (["--help"], set()),
+        (["query", "SELECT ?title { <dataset/medicines> dcterms:title ?title }"], set()),
+        (["similar", "medicines"], {"numpy"}),
+        (["links", "medicines"], {"numpy"}),
+    ],
 )
-def test_quick_commands_load_no_heavy_library(lodkin, example_store, arguments):
+def test_quick_commands_load_no_heavy_library(lodkin, example_store, arguments, needed):
     variables = {"PYTHONPROFILEIMPORTTIME": "1", "LODKIN_STORE": str(example_store)}
     lines = lodkin(*arguments, env=os.environ | variables).stderr.splitlines()
     loaded = {line.rpartition("|")[2].strip() for line in lines}
     assert "click" in loaded
-    assert loaded & HEAVY == set()
+    assert loaded & HEAVY == needed
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -1,5 +1,4 @@
 import json
-import os
 
 import pytest
 
@@ -16,13 +15,9 @@ def query(lodkin, tmp_path_factory):
     return lambda *arguments, **options: lodkin("query", "--store", store, *arguments, **options)
 
 
-def test_a_table_by_default_with_no_heavy_library(query):
-    done = query(TITLE, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    header, _, row = done.stdout.splitlines()
+def test_a_table_by_default(query):
+    header, _, row = query(TITLE).stdout.splitlines()
     assert (header.split(), row.strip()) == (["title", "none"], 'Ä <service> & "co"')
-    imported = {line.split()[-1] for line in done.stderr.splitlines()}
-    assert "pyoxigraph" in imported
-    assert not imported & {"flask", "numba", "numpy", "polars", "rdflib", "scipy"}
 
 
 def test_other_forms_and_formats(query):

@@ -1,20 +1,18 @@
-import shutil
-
 from lodkin.store.snapshots import open_snapshot
 from tests.programs import free_port
 from tests.web.servers import fetch, server
 from tests.web.snapshots import publish
 
 
-def test_the_local_base_follows_the_port_and_a_public_one_is_remembered(example_store, tmp_path):
-    store, public = shutil.copytree(example_store, tmp_path / "store"), "https://kin.example/a/"
-    with server(store) as (_, url):
+def test_the_local_base_follows_the_port_and_a_public_one_is_remembered(example_copy):
+    public = "https://kin.example/a/"
+    with server(example_copy) as (_, url):
         assert f"<{url}dataset/medicines>".encode() in fetch(url + "dataset/medicines.nt").data
     for flags in (["--base-url", public.rstrip("/")], []):
-        with server(store, *flags) as (_, url):
+        with server(example_copy, *flags) as (_, url):
             document = fetch(url + "a/dataset/medicines.nt").data
             assert f"<{public}dataset/medicines>".encode() in document
-    assert list((store / "snapshots").iterdir()) == [open_snapshot(store).folder]
+    assert list((example_copy / "snapshots").iterdir()) == [open_snapshot(example_copy).folder]
 
 
 def test_a_second_server_is_refused_and_requests_are_logged(lodkin, tmp_path):

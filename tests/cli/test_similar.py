@@ -1,7 +1,6 @@
 import csv
 import json
-import subprocess
-import sys
+import logging
 
 import pytest
 import rdflib
@@ -16,6 +15,17 @@ from tests.ranking.made import CATALOGUE, SAME_AS, described, dump, index_of
 
 LK = rdflib.Namespace(LK)
 NEWCOMER = EXAMPLE / "newcomer.ttl"
+
+
+@pytest.fixture(autouse=True)
+def _restored_logger(monkeypatch):
+    """The command takes over the logger, which would hide later tests' warnings from `caplog`."""
+    logger = logging.getLogger("lodkin")
+    for name in ("handlers", "propagate"):
+        monkeypatch.setattr(logger, name, getattr(logger, name))
+    level = logger.level
+    yield
+    logger.setLevel(level)
 
 
 def run(store, *arguments, status=0):
@@ -116,17 +126,6 @@ def test_pairs_are_exported(store):
     for options, predicate in (((), SKOS + "closeMatch"), (("--predicate", "owl:sameAs"), SAME_AS)):
         [triple] = turtle(store, "links", "south", "--target", "north", *options)
         assert list(map(str, triple)) == [ends[0], predicate, ends[1]]
-
-
-@pytest.mark.parametrize("command", ["similar", "links"])
-def test_an_indexed_query_loads_no_heavy_library(store, command):
-    arguments = [sys.executable, "-X", "importtime", "-m", "lodkin", command, "north"]
-    done = subprocess.run(
-        [*arguments, "--store", store], capture_output=True, text=True, check=True
-    )
-    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "numpy" in loaded
-    assert not loaded & {"numba", "polars", "scipy", "gensim", "rdflib", "onnxruntime", "networkx"}
 
 
 def test_a_file_and_its_graph_find_the_same_kin(example_store):

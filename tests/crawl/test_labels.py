@@ -6,16 +6,15 @@ from lodkin.crawl.labels import best_labels, fetch_labels
 from lodkin.crawl.net.policy import Policy
 from lodkin.namespaces import DCTERMS, RDFS
 from lodkin.settings import Settings
-from tests.crawl.net.site import Site, reply
+from tests.crawl.net.site import reply
 
 VOCABULARY = f"""<#P1> <{RDFS}label> "Gewicht"@de, "weight"@en . <#P2> <{RDFS}label> "height" ."""
 
 
 @pytest.fixture
-def site():
-    with Site() as site:
-        site.routes["/terms"] = reply(VOCABULARY)
-        yield site
+def site(site):
+    site.routes["/terms"] = reply(VOCABULARY)
+    return site
 
 
 @pytest.fixture

@@ -1,13 +1,12 @@
 """The files that need a container engine or systemd to run are held to their linters."""
 
 import re
-import subprocess
 import sys
 from pathlib import Path
 
 from lodkin.settings import Settings
 from lodkin.settings.loading import load_settings
-from tests.programs import free_port, program, running
+from tests.programs import free_port, program, run, running
 from tests.web.servers import fetch
 
 DEPLOYMENT = Path(__file__).parents[2] / "deployment"
@@ -24,8 +23,7 @@ DocumentRoot {folder}
 
 
 def lint(name, *arguments):
-    done = subprocess.run([program(name), *arguments], capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
+    done = run(program(name), *arguments)
     return done.stdout + done.stderr
 
 

@@ -2,13 +2,12 @@
 
 import gzip
 import re
-import subprocess
 from pathlib import Path
 from urllib.parse import quote, urljoin, urlsplit
 
 import pytest
 
-from tests.programs import free_port, program, running
+from tests.programs import free_port, program, run, running
 from tests.web.servers import ask, fetch, serving
 
 SITE = Path(__file__).parents[2] / "deployment" / "nginx.conf"
@@ -50,7 +49,7 @@ def proxy(request, example_store, tmp_path_factory):
 def test_curl_dereferences(proxy, accept):
     iri = proxy + "dataset/medicines"
     command = [program("curl"), "-fsSL", "-w%{content_type}", "-H", f"Accept: {accept}", iri]
-    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    output = run(*command).stdout
     assert iri + "#similar-" in output
     assert output.removesuffix("; charset=utf-8").endswith(accept)
 
@@ -67,9 +66,8 @@ def test_queries_and_the_dump(proxy):
     assert f"<{proxy}sparql>".encode() in fetch(proxy + "sparql", Host="evil.example").data
     assert ask(proxy, "ASK {} #" + "x" * 3_000_000).data == b"true"
     assert fetch(proxy + "sparql?query=" + quote("ASK {} #" + "x" * 30_000)).status == 200
-    assert f"<{proxy}dataset/medicines>".encode() in gzip.decompress(
-        fetch(proxy + "dump.nq.gz").data
-    )
+    dump = gzip.decompress(fetch(proxy + "dump.nq.gz").data)
+    assert f"<{proxy}dataset/medicines>".encode() in dump
 
 
 def test_metrics_are_private(proxy):

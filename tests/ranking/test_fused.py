@@ -1,4 +1,3 @@
-import logging
 import shutil
 
 import numpy as np
@@ -123,8 +122,7 @@ def test_with_no_shared_word_the_nearest_words_are_the_reason(tmp_path):
     assert kin["films"].reasons.related in [("movie", "film"), ("actress", "actor")]
 
 
-def test_with_no_model_to_be_had_it_ranks_says_so_and_records_it(tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr(logging.getLogger("lodkin"), "propagate", True)
+def test_with_no_model_to_be_had_it_ranks_says_so_and_records_it(tmp_path, caplog):
     index = index_of(tmp_path, CATALOGUE, embedding_model=str(tmp_path / "absent"))
     assert first(index, "films") == "cinema"
     assert "without sentence embeddings" in caplog.text

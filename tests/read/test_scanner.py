@@ -1,7 +1,6 @@
 """The scanner and pyoxigraph agree, on generated lines and on the W3C suites."""
 
 import re
-import tarfile
 
 import numpy as np
 import pyoxigraph as ox
@@ -14,6 +13,7 @@ from lodkin.namespaces import XSD
 from lodkin.read.batch import Batch
 from lodkin.read.keys import PADDING, term_key, term_keys
 from lodkin.read.scanner import scan
+from tests.w3c import suite_files
 
 NQUADS = ox.RdfFormat.N_QUADS
 
@@ -128,20 +128,11 @@ TOLERATED = re.compile(r"bad-(uri-0[16789]|num-0\d|string-0[2345]|struct-01)\.")
 
 @pytest.mark.parametrize("suite", ["rdf-n-triples", "rdf-n-quads"])
 def test_w3c_suite(shared_data, read, suite):
-    with tarfile.open(shared_data / "w3c" / "rdf-tests.tar.gz") as archive:
-        files = {
-            entry.name.rpartition("/")[2]: archive.extractfile(entry).read()
-            for entry in archive
-            if entry.isfile() and f"/{suite}/" in entry.name
-        }
+    files = suite_files(shared_data, suite)
     manifest = ox.Store()
     manifest.load(files["manifest.ttl"], ox.RdfFormat.TURTLE, base_iri="http://a.org/")
-    cases = list(
-        manifest.query(
-            "SELECT ?type ?file { ?test a ?type; "
-            "<http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#action> ?file }"
-        )
-    )
+    action = "<http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#action>"
+    cases = list(manifest.query(f"SELECT ?type ?file {{ ?test a ?type; {action} ?file }}"))
     assert len(cases) > 60
     for kind, file in cases:
         name = file.value.rpartition("/")[2]
@@ -156,8 +147,7 @@ def test_w3c_suite(shared_data, read, suite):
             assert (triples, problems) == (len(set(expected)), 0), name
             assert set(scanned(files[name])) <= set(expected), name
             if expected:
-                assert read.keys(files[name], name) == {
-                    tuple(term_keys(triple).tolist()) for triple in expected
-                }, name
+                keys = {tuple(term_keys(triple).tolist()) for triple in expected}
+                assert read.keys(files[name], name) == keys, name
         else:
             assert bool(problems) != bool(TOLERATED.search(name)), name

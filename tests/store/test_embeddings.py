@@ -1,4 +1,3 @@
-import logging
 import shutil
 
 import numpy as np
@@ -72,8 +71,7 @@ def test_a_model_that_cannot_be_had(name):
         Embedder(name, download=True)
 
 
-def test_a_model_that_has_gone_since_publishing(folder, tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr(logging.getLogger("lodkin"), "propagate", True)
+def test_a_model_that_has_gone_since_publishing(folder, tmp_path, caplog):
     store, films = tmp_path / "store", CATALOGUE["films"]
     scores = index_of(store, CATALOGUE, embedding_model=str(folder)).scores(films)
     moved = folder.rename(tmp_path / "moved")

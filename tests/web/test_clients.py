@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import subprocess
 
 import pyoxigraph as ox
 import pytest
@@ -11,7 +10,7 @@ import SPARQLWrapper
 from rdflib import Graph
 
 from lodkin import api
-from tests.programs import program
+from tests.programs import program, run
 from tests.virtuoso import virtuoso_server
 from tests.web.examples import examples
 from tests.web.servers import ask, fetch, serving
@@ -42,22 +41,15 @@ def from_csv(text):
     return [tuple(row) for row in csv.reader(io.StringIO(text)) if row][1:]
 
 
-def output_of(*command):
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
 def jena(query, data):
-    return from_csv(output_of(program("arq"), "--data", data, "--results", "csv", query))
+    return from_csv(run(program("arq"), "--data", data, "--results", "csv", query).stdout)
 
 
 def comunica(query, data):
-    context = {
-        "sources": [{"type": "serialized", "value": data.read_text(), "mediaType": "text/turtle"}]
-    }
-    command = [program("comunica-sparql"), "-c", json.dumps(context), "-t", "text/csv", "-q", query]
-    return from_csv(output_of(*command))
+    source = {"type": "serialized", "value": data.read_text(), "mediaType": "text/turtle"}
+    context = json.dumps({"sources": [source]})
+    command = [program("comunica-sparql"), "-c", context, "-t", "text/csv", "-q", query]
+    return from_csv(run(*command).stdout)
 
 
 def virtuoso(query, data):

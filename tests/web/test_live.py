@@ -3,7 +3,6 @@
 import gc
 import itertools
 import resource
-import shutil
 import signal
 import subprocess
 import threading
@@ -15,7 +14,7 @@ from urllib.request import urlopen
 import psutil
 import pytest
 
-from tests.programs import free_port, listens
+from tests.programs import eventually, free_port, is_running, listens
 from tests.web.apps import client_of, select
 from tests.web.servers import ask, fetch, server
 from tests.web.snapshots import publish
@@ -24,13 +23,6 @@ CROSS_PRODUCT = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?
 LONG_PATHS = "SELECT (COUNT(*) AS ?n) { ?a (!<x>|^!<x>)* ?b . ?b (!<x>|^!<x>)* ?c . ?c !<x>* ?d }"
 HUGE_SORT = "SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i } ORDER BY ?i ?f ?c"
 DEEP_NESTING = "ASK " + "{" * 100_000 + "}" * 100_000
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def edition(number):
@@ -80,15 +72,14 @@ def test_snapshots_go_live_under_load(tmp_path):
         eventually(lambda: list((tmp_path / "snapshots").iterdir()) == [live])
 
 
-def test_nothing_keeps_a_replaced_snapshot(example_store, tmp_path):
-    store = shutil.copytree(example_store, tmp_path / "store")
-    with client_of(store) as client:
+def test_nothing_keeps_a_replaced_snapshot(example_copy):
+    with client_of(example_copy) as client:
         for path in ("/", "/dataset/medicines.html", "/topics", "/sparql", "/nothing"):
             client.get(path, headers={"Accept": "text/html"})
-        live = publish(store)
+        live = publish(example_copy)
         assert client.get("/healthz").json["snapshot"] == live.name
         gc.collect()
-        assert list((store / "snapshots").iterdir()) == [live]
+        assert list((example_copy / "snapshots").iterdir()) == [live]
 
 
 def test_a_damaged_snapshot_leaves_the_last_one_serving(tmp_path):
@@ -100,10 +91,9 @@ def test_a_damaged_snapshot_leaves_the_last_one_serving(tmp_path):
         assert select(client, "SELECT ?v { <dataset/a#0> rdf:value ?v }").text == "v\r\n3\r\n"
 
 
-def test_the_server_outlasts_heavy_queries(example_store, tmp_path):
-    store = shutil.copytree(example_store, tmp_path / "store")
+def test_the_server_outlasts_heavy_queries(example_copy):
     flags = ("--max-query-seconds=1.5", "--max-running-queries=2", "--max-waiting-queries=2")
-    with server(store, *flags) as (process, url), ThreadPoolExecutor(8) as threads:
+    with server(example_copy, *flags) as (process, url), ThreadPoolExecutor(8) as threads:
         heavy = [
             threads.submit(ask, url, query)
             for query in [CROSS_PRODUCT, LONG_PATHS, HUGE_SORT, CROSS_PRODUCT] * 2
@@ -159,16 +149,15 @@ def test_clients_that_send_too_much_or_leave(small_store):
         eventually(lambda: ask(url, large, "application/json").status == 200)
 
 
-def test_a_full_disk_leaves_the_last_snapshot_live(lodkin, example_store, tmp_path):
+def test_a_full_disk_leaves_the_last_snapshot_live(lodkin, example_copy):
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
 
-    store = shutil.copytree(example_store, tmp_path / "store")
-    before = list((store / "snapshots").iterdir())
-    done = lodkin("publish", "--store", store, status=1, preexec_fn=fill_the_disk)
+    before = list((example_copy / "snapshots").iterdir())
+    done = lodkin("publish", "--store", example_copy, status=1, preexec_fn=fill_the_disk)
     assert "File too large" in done.stderr
-    assert list((store / "snapshots").iterdir()) == before
-    with client_of(store) as client:
+    assert list((example_copy / "snapshots").iterdir()) == before
+    with client_of(example_copy) as client:
         assert client.get("/dataset/medicines.ttl").status_code == 200
 
 
@@ -184,10 +173,3 @@ def test_no_process_outlives_the_server(small_store, ending):
         assert process.wait(30) == (0 if ending == signal.SIGINT else -ending)
         eventually(lambda: not any(map(is_running, family)))
         assert not listens(port)
-
-
-def is_running(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

@@ -1,11 +1,10 @@
 """The W3C's SPARQL 1.1 Protocol tests, from their manifest."""
 
-import tarfile
-
 import pyoxigraph as ox
 from rdflib import RDFS, Graph, Namespace
 
 from lodkin.api.sparql.formats import GRAPH_FORMATS, TABLE_FORMATS
+from tests.w3c import suite_files
 from tests.web.servers import fetch, server
 from tests.web.snapshots import publish
 
@@ -16,15 +15,10 @@ UT = Namespace("http://www.w3.org/2009/sparql/tests/test-update#")
 
 
 def test_protocol_manifest(shared_data, tmp_path, subtests):
-    with tarfile.open(shared_data / "w3c" / "rdf-tests.tar.gz") as archive:
-        files = {
-            member.name.rpartition("/")[2]: archive.extractfile(member).read().decode()
-            for member in archive
-            if member.isfile() and "/protocol/" in member.name
-        }
+    files = suite_files(shared_data, "protocol")
     manifest = Graph().parse(data=files["manifest.ttl"], publicID="http://tests.invalid/")
     graphs = {
-        manifest.value(node, RDFS.label): files[file.rpartition("/")[2]]
+        manifest.value(node, RDFS.label): files[file.rpartition("/")[2]].decode()
         for node, file in manifest.subject_objects(UT.graph)
     }
     publish(tmp_path, "".join(f"<{name}> {{ {triples} }}" for name, triples in graphs.items()))

@@ -117,9 +117,9 @@ def test_function_arguments(ask, call, value):
     assert (None if row.x is None else row.x.toPython()) == value
 
 
-def test_a_damaged_model_is_an_error_and_no_unbound_value(example_store, tmp_path):
-    settings = api.Settings(store=shutil.copytree(example_store, tmp_path / "store"))
-    shutil.rmtree(open_snapshot(settings.store).model_folder)
+def test_a_damaged_model_is_an_error_and_no_unbound_value(example_copy):
+    settings = api.Settings(store=example_copy)
+    shutil.rmtree(open_snapshot(example_copy).model_folder)
     assert api.query("ASK {}", settings).askAnswer
     with pytest.raises(LodkinError):
         api.query(QUERIES["score-any-pair"], settings)
