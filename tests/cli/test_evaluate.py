@@ -58,9 +58,8 @@ def test_a_trial_of_the_published_settings_scores_as_the_published_model(setting
     gold.write_text(LABELS + "herbarium,biodiversity\nboreholes,geology\ngazetteer,geology\n")
     count = api.open_index(settings=settings).topics.header.settings["topics"]
     found = api.evaluate(gold, settings, methods=["tapioca"], topics=[])
-    assert {trial.topics: trial.quality for trial in found.trials}[count] == found.methods[
-        "tapioca"
-    ]
+    qualities = {trial.topics: trial.quality for trial in found.trials}
+    assert qualities[count] == found.methods["tapioca"]
 
 
 def test_leave_one_out_trains_without_each_query(settings, gold, monkeypatch):

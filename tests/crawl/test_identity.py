@@ -55,9 +55,8 @@ def test_a_merge_keeps_the_older_slug_and_every_name_resolves(desk):
     desk.crawl(desk.write("1.ttl", dataset("zebra")))
     desk.crawl(desk.write("2.ttl", dataset("ass")))
     desk.crawl(desk.write("3.ttl", dataset("ass", "owl:sameAs :zebra")))
-    assert {slug: record.former_slugs for slug, record in desk.records.items()} == {
-        "zebra": ("ass",)
-    }
+    former = {slug: record.former_slugs for slug, record in desk.records.items()}
+    assert former == {"zebra": ("ass",)}
     with open_records(desk.store) as records:
         assert {records.find(name).slug for name in ("ass", EX + "ass", EX + "zebra")} == {"zebra"}
 
@@ -76,9 +75,8 @@ def test_a_link_target_is_recorded_until_it_is_described(desk):
     target = "<http://lod-cloud.net/far>"
     desk.crawl(desk.write("1.ttl", dataset("a", f"void:subset [ void:target :a, {target} ]")))
     assert desk.states == {"a": "described", "far": "mentioned"}
-    desk.crawl(
-        desk.write("2.ttl", '<https://lod-cloud.net/dataset/far> a void:Dataset; dct:title "F" .')
-    )
+    described = '<https://lod-cloud.net/dataset/far> a void:Dataset; dct:title "F" .'
+    desk.crawl(desk.write("2.ttl", described))
     assert desk.states == {"a": "described", "far": "described"}
     assert [link.slug for link in desk.records["a"].dataset.description.links] == ["far"]
 
@@ -157,10 +155,8 @@ def test_a_union_is_measured_when_its_members_change(desk):
     desk.crawl(*files, desk.write("links.nt", same))
     union = desk.records["all"]
     assert (union.members, union.state) == (("a", "b", "links"), "read")
-    assert (union.dataset.cocoe.statistics.nodes, union.dataset.cocoe.statistics.components) == (
-        9,
-        1,
-    )
+    statistics = union.dataset.cocoe.statistics
+    assert (statistics.nodes, statistics.components) == (9, 1)
     desk.crawl()
     assert desk.reads == []
     desk.write("b.nt", chain(6, "b"))
@@ -178,3 +174,26 @@ def test_the_datahub_dump_and_the_lodcloud_corpus_share_72_datasets(desk, shared
     assert report.datasets == 216 + 274 - 72
     iris = [iri for record in desk.records.values() for iri in record.dataset.description.iris]
     assert len(iris) == len(set(iris)) == 216 + 274
+
+
+def test_an_older_release_is_not_added_to_the_current_one(desk):
+    desk.write("v1.nt", chain(3, "old"))
+    desk.write("v2.nt", chain(5, "new"))
+    text = dataset("birds", "void:dataDump <v2.nt>", "dcat:hasVersion :v1")
+    desk.crawl(desk.write("c.ttl", text + dataset("v1", "void:dataDump <v1.nt>")))
+    assert desk.triples("birds") == (5, "counted")
+
+
+def test_dumps_that_cite_one_dataset_do_not_become_it(desk):
+    cites = "<http://www.w3.org/ns/prov#hadPrimarySource> :source"
+    for name in ("x", "y"):
+        data = "".join(f":{name}{n} a :Thing; {cites} .\n" for n in range(20))
+        desk.write(f"dumps/{name}.ttl", dataset("source") + data)
+    desk.crawl(desk.folder / "dumps")
+    assert desk.states["x"] == desk.states["y"] == "read"
+
+
+def test_data_that_borrows_dcat_terms_is_no_catalogue(desk):
+    places = "".join(f':p{n} a :Place; dcat:centroid "POINT(1 {n})" .\n' for n in range(200))
+    desk.crawl(desk.write("places.ttl", dataset("places") + places))
+    assert desk.triples("places") == (402, "counted")

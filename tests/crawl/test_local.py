@@ -23,11 +23,7 @@ def test_a_folder_is_revisited_for_what_is_new_changed_and_gone(desk, caplog):
     edited.write_text(chain(3))
     deleted.rename(deleted.with_name("d.nt"))
     report = desk.crawl()
-    assert [slugs(found) for found in (report.new, report.changed, report.gone)] == [
-        ["d"],
-        ["b"],
-        ["c"],
-    ]
+    assert (slugs(report.new), slugs(report.changed), slugs(report.gone)) == (["d"], ["b"], ["c"])
     assert (report.unchanged, len(desk.reads)) == (1, 2)
     assert (desk.states["c"], desk.triples("c")) == ("withdrawn", (2, "counted"))
     desk.write("in/sub/c.nt", chain(2))
@@ -133,3 +129,43 @@ def test_a_rule_makes_private_and_only_a_rule_undoes_it(desk):
         desk.crawl()
         with open_records(desk.store) as records:
             assert (records.get("a").private, records.sketch("a") is None) == (private, private)
+
+
+def test_a_broken_part_does_not_pass_for_a_copy(desk):
+    header = ':parts rdfs:label "header" .\n'
+    desk.write("1.ttl", header + ":a :p [ :q 1 ] .\n")
+    desk.write("2.ttl", header + ':b :p "cut')
+    desk.crawl(desk.write("c.ttl", dataset("parts", "void:dataDump <1.ttl>, <2.ttl>")))
+    assert desk.triples("parts") == (3, "lower-bound")
+
+
+def test_a_rules_folder_may_hold_notes_and_gain_parts(desk):
+    desk.write("parts/1.nt", chain(2, "a"))
+    desk.write("parts/README.txt", "These are the birds.\n")
+    desk.configure('[[datasets]]\nslug = "birds"\ndumps = ["parts"]\n')
+    desk.crawl()
+    desk.write("parts/2.nt", chain(3, "b"))
+    desk.crawl()
+    assert desk.triples("birds") == (5, "counted")
+
+
+def test_local_files_are_mirrors_by_content_and_not_by_name(desk):
+    first = desk.write("a.nt", chain(2, "a"))
+    desk.write("a.ttl", chain(3, "b"))
+    desk.crawl(desk.write("c.ttl", dataset("both", f"void:dataDump <file:{first}>, <a.ttl>")))
+    assert desk.triples("both") == (5, "counted")
+
+
+def test_a_secret_in_a_publishers_iri_is_not_kept(desk):
+    text = dataset("birds", "dct:publisher <https://example.org/us?token=s3cr3t>")
+    desk.crawl(desk.write("c.ttl", text))
+    assert "s3cr3t" not in repr(desk.records["birds"])
+
+
+def test_removing_without_the_crawls_rules_withdraws_nothing(desk):
+    desk.write("ruled.nt", chain(2, "a"))
+    desk.configure('[[datasets]]\nslug = "ruled"\ndumps = ["ruled.nt"]\n')
+    desk.crawl(desk.write("other.nt", chain(2, "b")))
+    with pytest.raises(LodkinError, match="--config"):
+        api.remove("other", api.Settings(store=desk.store))
+    assert desk.states == {"ruled": "read", "other": "read"}

@@ -36,10 +36,8 @@ def test_parts_a_sample_and_mirrors_count_every_triple_once(desk, site):
 
 def test_a_missing_part_makes_lower_bounds_and_a_missing_mirror_does_not(desk, site):
     site.routes["/1.ttl"] = reply(chain(2))
-    text = dataset("a", "void:dataDump <1.nt>, <1.ttl>") + dataset(
-        "b", "void:dataDump <1.ttl>, <2.nt>"
-    )
-    site.routes["/void.ttl"] = turtle(text)
+    mirrored = dataset("a", "void:dataDump <1.nt>, <1.ttl>")
+    site.routes["/void.ttl"] = turtle(mirrored + dataset("b", "void:dataDump <1.ttl>, <2.nt>"))
     desk.crawl(site.url("/void.ttl"))
     assert (desk.triples("a"), desk.triples("b")) == ((2, "counted"), (2, "lower-bound"))
     assert desk.records["b"].dataset.cocoe.sampled
@@ -151,11 +149,8 @@ def test_a_dump_that_is_down_keeps_its_last_good_results(desk, site, fault, reas
     desk.crawl(site.url("/c.ttl"))
     site.routes["/a.nt"] = fault
     (failed,) = desk.crawl().failed
-    assert (failed.state, failed.failure.reason, desk.triples("a")) == (
-        "stale",
-        reason,
-        (3, "counted"),
-    )
+    assert (failed.state, failed.failure.reason) == ("stale", reason)
+    assert desk.triples("a") == (3, "counted")
     site.routes["/a.nt"] = good
     desk.crawl()
     assert desk.states == {"a": "read"}

@@ -1,13 +1,12 @@
 """Datasets in a real endpoint."""
 
-from urllib.request import Request, urlopen
-
 import pytest
 
 from lodkin.crawl.examine import examine
 from lodkin.crawl.indexed import indexed_triples
 from lodkin.errors import LodkinError
 from tests.crawl.crawling import PREFIXES, chain, dataset
+from tests.crawl.endpoints.proxy import forward
 from tests.crawl.net.site import reply
 from tests.programs import oxigraph_server
 
@@ -25,24 +24,15 @@ def endpoint(tmp_path_factory):
 @pytest.fixture
 def proxy(site, endpoint):
     """The endpoint, at a server whose requests can be seen and whose routes can be changed."""
-
-    def forward(handler):
-        query = handler.path.removeprefix("/sparql")
-        headers = {name: handler.headers.get(name, "*/*") for name in ("Accept", "Content-Type")}
-        with urlopen(Request(endpoint + query, handler.body or None, headers)) as answer:
-            reply(answer.read(), Content_Type=answer.headers["Content-Type"])(handler)
-
-    site.routes["/sparql"] = forward
+    site.routes["/sparql"] = forward(endpoint)
     return site
 
 
 def test_an_endpoint_is_described_by_the_void_inside_it(desk, endpoint):
     desk.crawl(endpoint)
     record = desk.records["all"]
-    assert (record.dataset.description.iri, record.observed_in) == (
-        "http://example.org/all",
-        (endpoint,),
-    )
+    assert record.dataset.description.iri == "http://example.org/all"
+    assert record.observed_in == (endpoint,)
     assert (desk.triples("all"), record.dataset.cocoe.statistics.triples) == ((10, "counted"), 10)
     assert examine(endpoint, desk.settings, data=True)[0].observed == record.dataset.observed
     assert len(indexed_triples("all", desk.settings).subjects) == 10

@@ -5,7 +5,8 @@ import signal
 import subprocess
 import threading
 import time
-from contextlib import ExitStack
+from contextlib import contextmanager
+from functools import partial
 
 import psutil
 import pytest
@@ -36,37 +37,37 @@ def test_a_worker_that_is_killed_costs_one_dataset(desk, monkeypatch):
     assert (failed.failure.reason, "memory" in failed.failure.message) == ("crashed", True)
 
 
-@pytest.fixture
-def cluster():
-    """A scheduler's address, and the processes of its two workers."""
-    dask, port = program("dask"), free_port()
-    address = f"tcp://127.0.0.1:{port}"
-    quiet = {
-        "stderr": subprocess.DEVNULL,
-        "env": {**os.environ, "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s"},
-    }
+@contextmanager
+def dask(*arguments, port_flag):
+    """A process of Dask's on loopback, and its address."""
+    port = free_port()
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    with ExitStack() as stack:
-        stack.enter_context(running([dask, "scheduler", "--port", port, *local], port, **quiet))
-        workers = []
-        for _ in range(2):
-            port = free_port()
-            command = [
-                dask,
-                "worker",
-                address,
-                "--no-nanny",
-                "--nthreads",
-                2,
-                "--worker-port",
-                port,
-            ]
-            workers.append(stack.enter_context(running([*command, *local], port, **quiet)))
-        yield address, workers
+    command = [program("dask"), *arguments, port_flag, port, *local]
+    environment = os.environ | {"DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s"}
+    with running(command, port, stderr=subprocess.DEVNULL, env=environment) as process:
+        yield process, f"tcp://127.0.0.1:{port}"
 
 
-def test_dask_gives_the_same_results_though_a_worker_is_killed(desk, site, cluster):
-    address, workers = cluster
+@pytest.fixture
+def scheduler():
+    with dask("scheduler", port_flag="--port") as (_, address):
+        yield address
+
+
+@pytest.fixture
+def workers(scheduler):
+    arguments = ["worker", scheduler, "--no-nanny", "--nthreads", 2]
+    worker = partial(dask, *arguments, port_flag="--worker-port")
+    with worker() as (first, _), worker() as (second, _):
+        yield first, second
+
+
+def undated(records):
+    dates = dict.fromkeys(("described_at", "visited_at", "observed_at"))
+    return [replace(record, **dates) for record in records.values()]
+
+
+def test_dask_gives_the_same_results_though_a_worker_is_killed(desk, site, scheduler, workers):
     killed, turn, overlaps = [], threading.Lock(), []
 
     def has_port(worker, port):
@@ -85,15 +86,12 @@ def test_dask_gives_the_same_results_though_a_worker_is_killed(desk, site, clust
 
     site.routes |= {f"/{number}.nt": dump for number in range(1, 6)}
     sources = [*map(site.url, site.routes), desk.write("local.nt", chain(7))]
-    desk.crawl(*sources, scheduler=address)
+    desk.crawl(*sources, scheduler=scheduler)
     assert (len(killed), any(overlaps), desk.reads) == (1, False, [])
-    there = desk.records
+    on_dask = undated(desk.records)
     desk.store.rename(desk.folder / "earlier")
     desk.crawl(*sources)
-    dates = dict.fromkeys(("described_at", "visited_at", "observed_at"))
-    assert [replace(r, **dates) for r in there.values()] == [
-        replace(r, **dates) for r in desk.records.values()
-    ]
+    assert undated(desk.records) == on_dask
 
 
 def test_a_scheduler_that_does_not_answer_is_one_line(desk):

@@ -44,7 +44,7 @@ def ask(published):
 
 
 def test_it_fits_the_shapes(published):
-    assert not list(violations(turtle.triples(published.values(), BASE)))
+    assert not violations(turtle.triples(published.values(), BASE))
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_it_fits_the_shapes(published):
 )
 def test_the_shapes_catch_broken_data(published, sound, broken):
     assert sound in published["union"]
-    assert list(violations(turtle.triples([published["union"].replace(sound, broken)], BASE)))
+    assert violations(turtle.triples([published["union"].replace(sound, broken)], BASE))
 
 
 def test_every_node_is_a_fragment_that_the_dataset_leads_to(published):

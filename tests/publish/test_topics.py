@@ -59,7 +59,7 @@ def test_only_the_heaviest_shares_are_published(model, shares, published):
 
 
 def test_the_shapes_accept_what_is_published(turtle):
-    assert list(violations(triples([turtle], BASE))) == []
+    assert violations(triples([turtle], BASE)) == []
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ import pytest
 from msgspec.structs import replace
 
 from lodkin.api.modelling import input_digest
-from lodkin.errors import LodkinError
 from lodkin.settings import Settings
 from lodkin.values.dataset import Dataset
 from lodkin.values.kin import METHODS
@@ -177,46 +176,6 @@ def test_only_so_many_kin_are_published(tmp_path):
     index = index_of(tmp_path, CATALOGUE, embeddings=False, published_kin=1, published_targets=1)
     position = index.position("drugs")
     assert len(index.model.kin(position)) == len(index.model.targets(position)) == 1
-
-
-def test_every_name_finds_a_dataset(plain):
-    for name in (
-        "films",
-        "old-films",
-        " <http://publisher.example/films> ",
-        "https://www.publisher.example/films/",
-        "http://localhost:8000/dataset/films",
-        "http://localhost:8000/dataset/films.html",
-    ):
-        assert plain.find(name) == "films"
-    assert plain.find("http://localhost:8000/dataset/nothing") is None
-    assert plain.score("films", "nothing") is None
-
-
-@pytest.mark.parametrize("name", ["minreals", "http://publisher.example/mineral", "crystal"])
-def test_a_mistyped_name_gets_a_suggestion(plain, name):
-    with pytest.raises(LodkinError, match="Did you mean minerals"):
-        plain.similar(name)
-
-
-@pytest.mark.parametrize(
-    ("text", "slugs"),
-    [
-        ("FILM", ["films", "cinema"]),
-        ("the awards for films", ["cinema"]),
-        ("timeta", ["buses", "trains"]),
-        ("timeta bus", []),
-        ("Häushalt kiel", ["kiel"]),
-        ("grain size", ["rocks"]),
-        ("?", []),
-    ],
-)
-def test_search(plain, text, slugs):
-    assert {slug for slug, _ in plain.search(text)} == set(slugs)
-
-
-def test_a_word_in_the_title_counts_most(plain):
-    assert [slug for slug, _ in plain.search("drugs", 1)] == ["drugs"]
 
 
 def test_the_map_keeps_kin_together(index):

@@ -82,9 +82,8 @@ def test_figures_agree_with_sparql(triples):
     assert profile.class_count.value == count("DISTINCT ?o", "?s a ?o")
     assert counts(profile.properties) == grouped("?s ?k ?o")
     assert counts(profile.classes) == grouped("?s a ?k FILTER isIRI(?k)")
-    assert counts(profile.datatypes) == grouped(
-        "?s ?p ?o FILTER isLiteral(?o) BIND(DATATYPE(?o) AS ?k)"
-    )
+    literals = "?s ?p ?o FILTER isLiteral(?o) BIND(DATATYPE(?o) AS ?k)"
+    assert counts(profile.datatypes) == grouped(literals)
 
 
 def test_parts_a_sample_and_a_mirror_count_each_triple_once(read):
@@ -147,9 +146,8 @@ def test_counts_and_labels_are_the_same_from_disk(read, batch_per_file, monkeypa
 
 def test_a_dump_in_another_language_keeps_its_labels(read):
     text = "".join(f':c{n} a skos:Concept; skos:prefLabel "Ort {n}"@de .' for n in range(20))
-    assert (
-        len(read.profile(f'{PREFIXES}{text} :c1 skos:altLabel "place"@en .').concept_labels) == 21
-    )
+    profile = read.profile(f'{PREFIXES}{text} :c1 skos:altLabel "place"@en .')
+    assert len(profile.concept_labels) == 21
 
 
 def linked(subject, target, count=30, predicate=EX + "p"):
@@ -176,18 +174,15 @@ def test_a_linkset_has_its_two_namespaces(read, subject, target, space, namespac
 
 
 def test_targets_that_are_given_a_type_are_still_links(read):
-    text = linked(EX + "{}", "http://b.org/{}", 100) + linked(
-        "http://b.org/{}", "x:T", 9, RDF + "type"
-    )
-    profile = read.profile(text)
+    types = linked("http://b.org/{}", "x:T", 9, RDF + "type")
+    profile = read.profile(linked(EX + "{}", "http://b.org/{}", 100) + types)
     assert (profile.uri_spaces, profile.links[0].triples.value) == ((EX,), 100)
 
 
 def test_a_class_may_also_be_linked_to(read):
     profile = read.profile(PREFIXES + ":a a <http://b.org/C>; :about <http://b.org/C> .")
-    assert [(link.namespace, link.triples.value) for link in profile.links] == [
-        ("http://b.org/", 1)
-    ]
+    [link] = profile.links
+    assert (link.namespace, link.triples.value) == ("http://b.org/", 1)
 
 
 def test_collections_that_are_only_pointed_to_are_the_datasets_own(read):

@@ -43,11 +43,8 @@ def test_a_description_keeps_what_its_publisher_says(read):
           void:dataDump " http://example.org/a.nt "; void:sparqlEndpoint :sparql .
         :nature rdfs:label "Nature" .""").listings
     found = listing.description
-    assert (found.title, found.abstract, found.keywords) == (
-        "Birds",
-        "Sightings.",
-        ("Nature", "birds"),
-    )
+    assert (found.title, found.abstract) == ("Birds", "Sightings.")
+    assert found.keywords == ("Nature", "birds")
     assert (found.licences, found.homepages) == ((EX + "licence",), (EX + "home",))
     assert found.publishers == (Publisher(name="Bird club"),)
     assert found.declared.triples.value == 1200
@@ -70,35 +67,24 @@ def test_partitions_are_no_datasets_and_nested_ones_are_not_added(read):
 
 
 def test_a_titled_subset_is_a_dataset_and_an_untitled_one_is_a_part(read):
-    found = by_name(
-        read(
-            dataset("whole", "void:subset :named, [ a void:Dataset; void:dataDump :part.nt ]")
-            + dataset("named", "void:dataDump :named.nt")
-        )
-    )
+    whole = dataset("whole", "void:subset :named, [ a void:Dataset; void:dataDump :part.nt ]")
+    found = by_name(read(whole + dataset("named", "void:dataDump :named.nt")))
     assert set(found) == {"whole", "named"}
     assert found["whole"].description.dumps == (EX + "part.nt",)
     assert found["named"].part_of == (EX + "whole",)
 
 
 def test_the_dump_of_one_subset_among_several_is_only_an_excerpt(read):
-    (listing,) = read(
-        dataset("a", "void:subset [ void:dataDump :x.nt ], [ void:triples 9 ]")
-    ).listings
-    assert ([target.role for target in listing.access], listing.description.dumps) == (
-        ["excerpt"],
-        (),
-    )
+    text = dataset("a", "void:subset [ void:dataDump :x.nt ], [ void:triples 9 ]")
+    (listing,) = read(text).listings
+    assert [target.role for target in listing.access] == ["excerpt"]
+    assert listing.description.dumps == ()
 
 
 def test_links_start_in_the_dataset_that_holds_the_linkset(read):
-    found = by_name(
-        read(
-            dataset("a", "void:subset :links")
-            + ":links a void:Linkset; void:target :a, :b; void:linkPredicate owl:sameAs;"
-            ' void:triples 5 . :b a void:Dataset; dct:title "B" .'
-        )
-    )
+    links = ":links a void:Linkset; void:target :a, :b; void:linkPredicate owl:sameAs"
+    text = dataset("a", "void:subset :links") + dataset("b") + f"{links}; void:triples 5 ."
+    found = by_name(read(text))
     same_as = "http://www.w3.org/2002/07/owl#sameAs"
     assert found["a"].description.links == (DeclaredLinks(EX + "b", same_as, 5),)
     assert {name: listing.mentioned for name, listing in found.items()} == {"a": False, "b": True}
@@ -120,10 +106,8 @@ def test_distributions_are_sorted_into_dumps_endpoints_and_the_rest(read):
           [ dcat:accessURL :get; dct:format <http://example.org/file-type/RDF_TURTLE> ],
           [ dcat:accessService [ a dcat:DataService; dcat:endpointURL :api;
               dct:conformsTo <https://www.w3.org/TR/sparql11-protocol/> ] ] .""").listings
-    assert (listing.description.dumps, listing.description.endpoints) == (
-        (EX + "get",),
-        (EX + "api",),
-    )
+    assert listing.description.dumps == (EX + "get",)
+    assert listing.description.endpoints == (EX + "api",)
 
 
 def test_a_service_description_places_datasets_in_named_graphs(read):
@@ -131,9 +115,8 @@ def test_a_service_description_places_datasets_in_named_graphs(read):
         "[] a sd:Service; sd:endpoint :sparql; sd:defaultDataset"
         " [ sd:namedGraph [ sd:name :graph; sd:graph :a ] ] ." + dataset("a")
     ).listings
-    assert [(t.locations, t.graphs) for t in listing.access] == [
-        ((EX + "sparql",), (EX + "graph",))
-    ]
+    (target,) = listing.access
+    assert (target.locations, target.graphs) == ((EX + "sparql",), (EX + "graph",))
 
 
 def test_a_file_with_data_beside_its_description_is_one_dump(read):
