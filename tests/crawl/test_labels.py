@@ -1,3 +1,4 @@
+import threading
 import time
 
 import pytest
@@ -88,9 +89,15 @@ def test_later_crawls_fetch_what_the_limit_left(site, labels):
     assert found == [1, 2]
 
 
-def test_size_and_time_are_bounded(site, labels):
-    assert labels("/terms#P1", max_vocabulary_bytes=50) == {}
-    paths = [f"/slow{number}" for number in range(50)]
-    site.routes.update(dict.fromkeys(paths, lambda _: time.sleep(3)))
-    assert labels(*(f"{path}#P1" for path in paths), labels_timeout_seconds=0.8) == {}
+@pytest.mark.parametrize(("spare", "found"), [(0, 1), (-1, 0)])
+def test_max_vocabulary_bytes(labels, spare, found):
+    assert len(labels("/terms#P1", max_vocabulary_bytes=len(VOCABULARY) + spare)) == found
+
+
+def test_labels_timeout_seconds(site, labels):
+    paths, over = [f"/slow{number}" for number in range(50)], threading.Event()
+    site.routes.update(dict.fromkeys(paths, lambda _: over.wait(60)))
+    found = labels(*(f"{path}#P1" for path in paths), labels_timeout_seconds=0.8)
+    over.set()
+    assert found == {}
     assert len(site.seen) < 12

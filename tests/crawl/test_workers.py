@@ -98,3 +98,8 @@ def test_a_scheduler_that_does_not_answer_is_one_line(desk):
     address = f"tcp://127.0.0.1:{free_port()}"
     with pytest.raises(LodkinError, match="no Dask scheduler answers"):
         desk.crawl(desk.write("a.nt", chain(1)), scheduler=address, scheduler_timeout_seconds=0.2)
+
+
+def test_a_scheduler_with_no_worker_is_given_up(desk, scheduler):
+    with pytest.raises(LodkinError, match=r"no worker .* scheduler_timeout_seconds \(3\)"):
+        desk.crawl(desk.write("a.nt", chain(1)), scheduler=scheduler, scheduler_timeout_seconds=3)

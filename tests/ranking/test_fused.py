@@ -183,3 +183,8 @@ def test_the_map_keeps_kin_together(index):
     assert 0 <= index.positions().min() <= index.positions().max() <= 1
     gaps = {slug: np.linalg.norm(point - points["films"]) for slug, point in points.items()}
     assert sorted(gaps, key=gaps.get)[:2] == ["films", "cinema"]
+
+
+def test_kin_beyond_max_kin_candidates_say_that_they_are_approximate(plain, tmp_path):
+    cut = index_of(tmp_path, CATALOGUE, embeddings=False, max_kin_candidates=len(CATALOGUE) - 1)
+    assert (plain.model.provenance.approximate, cut.model.provenance.approximate) == (False, True)

@@ -137,9 +137,18 @@ def test_samples_estimate_the_overlap(size, max_keys):
     overlap = Overlap(sampled, sampled[0], own=0)
     assert overlap.evidence(2).names == pytest.approx(8000, rel=0.15)
     assert not overlap.evidence(2).exact
-    assert all(
-        ours.split("/")[-1] == theirs.split("/")[-1] for ours, theirs, *_ in overlap.namesakes(2)
-    )
+    pairs = list(overlap.namesakes(2))
+    assert pairs
+    assert all(ours.split("/")[-1] == theirs.split("/")[-1] for ours, theirs, *_ in pairs)
+
+
+def test_evidence_beyond_max_evidence_keys_says_that_it_is_estimated(tmp_path):
+    names = [f"name {number}" for number in range(100)]
+    datasets = {slug: dump(slug, ART, names=names) for slug in ("north", "south")}
+    index = index_of(tmp_path, datasets, embeddings=False, max_evidence_keys=50)
+    evidence = targets(index, "north")["south"].evidence
+    assert evidence.names == pytest.approx(100, rel=0.5)
+    assert not evidence.exact
 
 
 def test_what_nearly_all_datasets_hold_is_no_evidence():

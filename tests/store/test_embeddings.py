@@ -80,3 +80,10 @@ def test_a_model_that_has_gone_since_publishing(folder, tmp_path, caplog):
     untold = open_index(store, Settings(embedding_model=str(folder)))
     assert untold.similar(films, 1)[0].slug == "films"
     assert "my-model is not here" in caplog.text
+
+
+@pytest.mark.usefixtures("embedder")
+def test_the_cache_can_lie_outside_the_store(tmp_path):
+    index_of(tmp_path / "store", CATALOGUE, embedding_cache=tmp_path / "cache")
+    assert list((tmp_path / "cache").iterdir())
+    assert not (tmp_path / "store" / "embeddings").exists()

@@ -2,6 +2,7 @@
 
 import pyoxigraph as ox
 
+from lodkin.bundled import VOCAB
 from lodkin.namespaces import SH
 
 _FORMS = {SH + form for form in ("select", "ask", "construct")}
@@ -14,3 +15,10 @@ def examples(turtle):
         for quad in ox.parse(turtle, ox.RdfFormat.TURTLE, base_iri="http://tests.invalid/")
         if quad.predicate.value in _FORMS
     }
+
+
+QUERIES = {
+    name: text
+    for file in (VOCAB / "examples").iterdir()
+    for name, text in examples(file.read_bytes()).items()
+}

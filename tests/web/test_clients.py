@@ -12,7 +12,7 @@ from rdflib import Graph
 from lodkin import api
 from tests.programs import program, run
 from tests.virtuoso import virtuoso_server
-from tests.web.examples import examples
+from tests.web.examples import QUERIES, examples
 from tests.web.servers import ask, fetch, serving
 
 OWN = ("https://example.org/dataset/medicines", "https://example.org/dataset/bird-sightings")
@@ -29,6 +29,11 @@ SELECT ?own ?title WHERE {
   }
 }
 """
+FIRST_TITLES = {
+    "federated-from-entity": {"Side effects", "Disease genes", "Clinical trials"},
+    "federated-from-endpoint": {"Rail stations", "Bus stops", "Ferry routes"},
+    "federated-from-vocabulary": {"Town budget", "County grants"},
+}
 
 
 @pytest.fixture(scope="module")
@@ -84,17 +89,10 @@ def test_a_federated_join(engine, url, data, example_store):
 
 
 @pytest.mark.parametrize("engine", [rdflib, pyoxigraph])
-@pytest.mark.parametrize(
-    ("name", "titles"),
-    [
-        ("federated-from-entity", {"Side effects", "Disease genes", "Clinical trials"}),
-        ("federated-from-endpoint", {"Rail stations", "Bus stops", "Ferry routes"}),
-        ("federated-from-vocabulary", {"Town budget", "County grants"}),
-    ],
-)
-def test_the_federated_examples(engine, url, data, name, titles):
+@pytest.mark.parametrize("name", sorted(name for name in QUERIES if "federated" in name))
+def test_the_federated_examples(engine, url, data, name):
     rows = engine(examples(fetch(url + "sparql").data)[name], data)
-    assert titles & set(rows[0])
+    assert FIRST_TITLES[name] & set(rows[0])
 
 
 @pytest.mark.parametrize("method", ["GET", "POST"])

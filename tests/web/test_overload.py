@@ -65,7 +65,10 @@ def test_a_query_waits_only_so_long(small_store):
     with client_of(small_store, **limits) as client, ThreadPoolExecutor() as threads:
         clients = [client.application.test_client() for _ in range(2)]
         responses = threads.map(select, clients, [CROSS_PRODUCT] * 2)
-        assert {response.status_code for response in responses} == {503, 504}
+        texts = {response.status_code: response.text for response in responses}
+    assert set(texts) == {503, 504}
+    assert "max_running_queries (1)" in texts[503]
+    assert "max_query_wait_seconds (0.1)" in texts[503]
 
 
 def test_clients_that_send_too_much_or_leave(small_store):

@@ -10,13 +10,8 @@ from lodkin.bundled import VOCAB
 from lodkin.errors import LodkinError
 from lodkin.namespaces import LK
 from lodkin.store.snapshots import open_snapshot
-from tests.web.examples import examples
+from tests.web.examples import QUERIES
 
-QUERIES = {
-    name: text
-    for file in (VOCAB / "examples").iterdir()
-    for name, text in examples(file.read_bytes()).items()
-}
 MEDICAL = {"Side effects", "Disease genes", "Clinical trials"}
 
 
