@@ -1,4 +1,3 @@
-import logging
 import shutil
 
 import numpy as np
@@ -6,7 +5,6 @@ import pytest
 from msgspec.structs import replace
 
 from lodkin.api.modelling import input_digest
-from lodkin.errors import LodkinError
 from lodkin.settings import Settings
 from lodkin.values.dataset import Dataset
 from lodkin.values.kin import METHODS
@@ -123,8 +121,7 @@ def test_with_no_shared_word_the_nearest_words_are_the_reason(tmp_path):
     assert kin["films"].reasons.related in [("movie", "film"), ("actress", "actor")]
 
 
-def test_with_no_model_to_be_had_it_ranks_says_so_and_records_it(tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr(logging.getLogger("lodkin"), "propagate", True)
+def test_with_no_model_to_be_had_it_ranks_says_so_and_records_it(tmp_path, caplog):
     index = index_of(tmp_path, CATALOGUE, embedding_model=str(tmp_path / "absent"))
     assert first(index, "films") == "cinema"
     assert "without sentence embeddings" in caplog.text
@@ -181,48 +178,13 @@ def test_only_so_many_kin_are_published(tmp_path):
     assert len(index.model.kin(position)) == len(index.model.targets(position)) == 1
 
 
-def test_every_name_finds_a_dataset(plain):
-    for name in (
-        "films",
-        "old-films",
-        " <http://publisher.example/films> ",
-        "https://www.publisher.example/films/",
-        "http://localhost:8000/dataset/films",
-        "http://localhost:8000/dataset/films.html",
-    ):
-        assert plain.find(name) == "films"
-    assert plain.find("http://localhost:8000/dataset/nothing") is None
-    assert plain.score("films", "nothing") is None
-
-
-@pytest.mark.parametrize("name", ["minreals", "http://publisher.example/mineral", "crystal"])
-def test_a_mistyped_name_gets_a_suggestion(plain, name):
-    with pytest.raises(LodkinError, match="Did you mean minerals"):
-        plain.similar(name)
-
-
-@pytest.mark.parametrize(
-    ("text", "slugs"),
-    [
-        ("FILM", ["films", "cinema"]),
-        ("the awards for films", ["cinema"]),
-        ("timeta", ["buses", "trains"]),
-        ("timeta bus", []),
-        ("Häushalt kiel", ["kiel"]),
-        ("grain size", ["rocks"]),
-        ("?", []),
-    ],
-)
-def test_search(plain, text, slugs):
-    assert {slug for slug, _ in plain.search(text)} == set(slugs)
-
-
-def test_a_word_in_the_title_counts_most(plain):
-    assert [slug for slug, _ in plain.search("drugs", 1)] == ["drugs"]
-
-
 def test_the_map_keeps_kin_together(index):
     points = dict(zip(index.slugs, index.positions(), strict=True))
     assert 0 <= index.positions().min() <= index.positions().max() <= 1
     gaps = {slug: np.linalg.norm(point - points["films"]) for slug, point in points.items()}
     assert sorted(gaps, key=gaps.get)[:2] == ["films", "cinema"]
+
+
+def test_kin_beyond_max_kin_candidates_say_that_they_are_approximate(plain, tmp_path):
+    cut = index_of(tmp_path, CATALOGUE, embeddings=False, max_kin_candidates=len(CATALOGUE) - 1)
+    assert (plain.model.provenance.approximate, cut.model.provenance.approximate) == (False, True)

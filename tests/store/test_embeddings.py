@@ -1,4 +1,3 @@
-import logging
 import shutil
 
 import numpy as np
@@ -72,8 +71,7 @@ def test_a_model_that_cannot_be_had(name):
         Embedder(name, download=True)
 
 
-def test_a_model_that_has_gone_since_publishing(folder, tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr(logging.getLogger("lodkin"), "propagate", True)
+def test_a_model_that_has_gone_since_publishing(folder, tmp_path, caplog):
     store, films = tmp_path / "store", CATALOGUE["films"]
     scores = index_of(store, CATALOGUE, embedding_model=str(folder)).scores(films)
     moved = folder.rename(tmp_path / "moved")
@@ -82,3 +80,10 @@ def test_a_model_that_has_gone_since_publishing(folder, tmp_path, caplog, monkey
     untold = open_index(store, Settings(embedding_model=str(folder)))
     assert untold.similar(films, 1)[0].slug == "films"
     assert "my-model is not here" in caplog.text
+
+
+@pytest.mark.usefixtures("embedder")
+def test_the_cache_can_lie_outside_the_store(tmp_path):
+    index_of(tmp_path / "store", CATALOGUE, embedding_cache=tmp_path / "cache")
+    assert list((tmp_path / "cache").iterdir())
+    assert not (tmp_path / "store" / "embeddings").exists()

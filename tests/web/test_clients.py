@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import subprocess
 
 import pyoxigraph as ox
 import pytest
@@ -11,9 +10,9 @@ import SPARQLWrapper
 from rdflib import Graph
 
 from lodkin import api
-from tests.programs import program
+from tests.programs import program, run
 from tests.virtuoso import virtuoso_server
-from tests.web.examples import examples
+from tests.web.examples import QUERIES, examples
 from tests.web.servers import ask, fetch, serving
 
 OWN = ("https://example.org/dataset/medicines", "https://example.org/dataset/bird-sightings")
@@ -30,6 +29,11 @@ SELECT ?own ?title WHERE {
   }
 }
 """
+FIRST_TITLES = {
+    "federated-from-entity": {"Side effects", "Disease genes", "Clinical trials"},
+    "federated-from-endpoint": {"Rail stations", "Bus stops", "Ferry routes"},
+    "federated-from-vocabulary": {"Town budget", "County grants"},
+}
 
 
 @pytest.fixture(scope="module")
@@ -42,22 +46,15 @@ def from_csv(text):
     return [tuple(row) for row in csv.reader(io.StringIO(text)) if row][1:]
 
 
-def output_of(*command):
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
 def jena(query, data):
-    return from_csv(output_of(program("arq"), "--data", data, "--results", "csv", query))
+    return from_csv(run(program("arq"), "--data", data, "--results", "csv", query).stdout)
 
 
 def comunica(query, data):
-    context = {
-        "sources": [{"type": "serialized", "value": data.read_text(), "mediaType": "text/turtle"}]
-    }
-    command = [program("comunica-sparql"), "-c", json.dumps(context), "-t", "text/csv", "-q", query]
-    return from_csv(output_of(*command))
+    source = {"type": "serialized", "value": data.read_text(), "mediaType": "text/turtle"}
+    context = json.dumps({"sources": [source]})
+    command = [program("comunica-sparql"), "-c", context, "-t", "text/csv", "-q", query]
+    return from_csv(run(*command).stdout)
 
 
 def virtuoso(query, data):
@@ -92,17 +89,10 @@ def test_a_federated_join(engine, url, data, example_store):
 
 
 @pytest.mark.parametrize("engine", [rdflib, pyoxigraph])
-@pytest.mark.parametrize(
-    ("name", "titles"),
-    [
-        ("federated-from-entity", {"Side effects", "Disease genes", "Clinical trials"}),
-        ("federated-from-endpoint", {"Rail stations", "Bus stops", "Ferry routes"}),
-        ("federated-from-vocabulary", {"Town budget", "County grants"}),
-    ],
-)
-def test_the_federated_examples(engine, url, data, name, titles):
+@pytest.mark.parametrize("name", sorted(name for name in QUERIES if "federated" in name))
+def test_the_federated_examples(engine, url, data, name):
     rows = engine(examples(fetch(url + "sparql").data)[name], data)
-    assert titles & set(rows[0])
+    assert FIRST_TITLES[name] & set(rows[0])
 
 
 @pytest.mark.parametrize("method", ["GET", "POST"])
