@@ -83,15 +83,19 @@ def test_no_login_is_used(site, labels):
     assert not any("Authorization" in request.headers for request in site.seen)
 
 
-def test_later_crawls_fetch_what_the_limit_left(site, labels):
+def test_later_crawls_fetch_what_the_limit_left(site, labels, caplog):
+    caplog.set_level("INFO", "lodkin")
     site.routes["/more"] = site.routes["/terms"]
     found = [len(labels("/terms#P1", "/more#P1", max_vocabularies=1)) for _ in range(2)]
     assert found == [1, 2]
+    assert caplog.text.count("max_vocabularies (1)") == 1
 
 
 @pytest.mark.parametrize(("spare", "found"), [(0, 1), (-1, 0)])
-def test_max_vocabulary_bytes(labels, spare, found):
+def test_max_vocabulary_bytes(labels, spare, found, caplog):
+    caplog.set_level("INFO", "lodkin")
     assert len(labels("/terms#P1", max_vocabulary_bytes=len(VOCABULARY) + spare)) == found
+    assert ("exceeds max_vocabulary_bytes" in caplog.text) == (not found)
 
 
 def test_labels_timeout_seconds(site, labels):

@@ -10,6 +10,7 @@ from lodkin.crawl.visiting import Job, Outcome, run
 from lodkin.errors import LodkinError, UsageError
 from lodkin.processes import WorkerDiedError
 from lodkin.settings import Settings
+from lodkin.settings.field import named_limits
 
 try:
     import distributed
@@ -45,15 +46,16 @@ def cluster(
 
 def _connect(settings: Settings) -> distributed.Client:
     seconds = settings.scheduler_timeout_seconds
+    limit = named_limits(settings, "scheduler_timeout_seconds")
     try:
         client = distributed.Client(settings.scheduler, timeout=seconds, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
-        raise LodkinError(f"{settings.scheduler}: no Dask scheduler answers: {error}") from error
+        cause = f"no Dask scheduler answers within {limit}: {error}"
+        raise LodkinError(f"{settings.scheduler}: {cause}") from error
     try:
         client.wait_for_workers(1, timeout=seconds)
     except TimeoutError as error:
         client.close()  # type: ignore[no-untyped-call]
-        limit = f"scheduler_timeout_seconds ({seconds:g})"
         raise LodkinError(f"{settings.scheduler}: no worker joined within {limit}") from error
     return client
 

@@ -23,6 +23,7 @@ from lodkin.namespaces import LOCAL_BASE, OWL, RDF, RDFS, XSD, split_iri
 from lodkin.read.documents import read_quads
 from lodkin.read.files import DumpFile
 from lodkin.settings import Settings
+from lodkin.settings.field import named_limits
 from lodkin.values.base import Progress, Value, no_progress
 
 logger = logging.getLogger(__name__)
@@ -73,6 +74,9 @@ def fetch_labels(
         jobs = [threads.submit(library.labels, spaces) for spaces in by_host.values()]
         for done, _ in enumerate(as_completed(jobs), 1):
             progress("Vocabularies", done, len(jobs))
+        if library.has_put_off:
+            limits = named_limits(settings, "max_vocabularies", "labels_timeout_seconds")
+            logger.info("Some vocabularies wait for a later crawl: at %s", limits)
         return {term: label for job in jobs for term, label in job.result().items()}
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
@@ -97,6 +101,7 @@ class _Library:
         self._named_by = named_by
         self._end = time.monotonic() + settings.labels_timeout_seconds
         self._fetches = threading.Semaphore(settings.max_vocabularies)
+        self.has_put_off = False
 
     def labels(self, namespaces: Mapping[str, list[str]]) -> dict[str, str]:
         """For the terms of one host. A document often labels all of its namespace."""
@@ -126,7 +131,10 @@ class _Library:
             days = min(4 ** (attempts - 1), self._settings.vocabulary_retry_days)
             if cached.labels or time.time() - cached.fetched_at < days * _DAY:
                 return cached.labels
-        if not (policy.permits(url) and self._seconds_left and self._fetches.acquire(False)):
+        if not policy.permits(url):
+            return {}
+        if not (self._seconds_left and self._fetches.acquire(False)):
+            self.has_put_off = True
             return {}
         self._folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
@@ -134,6 +142,9 @@ class _Library:
             try:
                 labels = self._fetch(url, policy, draft)
             except SourceError as failure:
+                if failure.reason is Reason.TOO_LARGE:
+                    limit = self._settings.max_vocabulary_bytes
+                    logger.info("%s: exceeds max_vocabulary_bytes (%d)", public_url(url), limit)
                 logger.debug("No labels: %s", failure)
                 # These say nothing of the vocabulary: another crawl may have leave, or time.
                 if failure.reason is Reason.DISALLOWED or not self._seconds_left:

@@ -66,4 +66,4 @@ def _drawn_together(
     plane = np.column_stack([points.real, points.imag])
     # Halfway to their ranks, or one field that lies far off would crowd the rest into a corner.
     ranks = plane.argsort(axis=0).argsort(axis=0) / (size - 1)
-    return np.asarray((plane - plane.min(axis=0)) / np.ptp(plane, axis=0) + ranks) / 2
+    return np.asarray(((plane - plane.min(axis=0)) / np.ptp(plane, axis=0) + ranks) / 2)

@@ -69,10 +69,13 @@ def live_name(store: Path) -> str:
 def open_snapshot(store: Path) -> Snapshot:
     """The snapshot that is live now. It stays on disk for as long as the object lives."""
     live_name(store)  # Says so if nothing is published, where the lock would only miss a folder.
+    missing = NothingPublishedError(f"{store}: the live snapshot is missing; {_REBUILD}")
+    if not (store / "snapshots").is_dir():
+        raise missing
     with _locked(store / "snapshots", fcntl.LOCK_SH):
         folder = store / "snapshots" / live_name(store)
         if folder not in (store / "snapshots").iterdir():
-            raise NothingPublishedError(f"{store}: the live snapshot is missing; {_REBUILD}")
+            raise missing
         snapshot = Snapshot(folder)
         hold = ExitStack()
         hold.enter_context(_locked(folder, fcntl.LOCK_SH))

@@ -10,6 +10,7 @@ from werkzeug.http import parse_accept_header
 
 from lodkin.api.sparql.formats import GRAPH_FORMATS
 from lodkin.namespaces import PREFIXES
+from lodkin.web.jsonld import compacted
 
 HTML = "text/html"
 RDF_TYPES = tuple(GRAPH_FORMATS)
@@ -77,5 +78,7 @@ def negotiate(*, html: bool = True) -> str:
 
 
 def rdf_response(triples: Iterable[ox.Triple], media_type: str) -> Response:
+    if media_type == SUFFIXES["jsonld"]:
+        return Response(compacted(triples), mimetype=media_type)
     body = ox.serialize(triples, format=GRAPH_FORMATS[media_type], prefixes=PREFIXES)
     return Response(body, mimetype=media_type)

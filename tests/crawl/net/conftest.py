@@ -5,12 +5,6 @@ from tests.crawl.net.site import Site, client_for
 
 
 @pytest.fixture
-def site():
-    with Site() as site:
-        yield site
-
-
-@pytest.fixture
 def other():
     with Site("127.0.0.2") as site:
         yield site
