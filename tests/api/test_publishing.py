@@ -105,3 +105,12 @@ def test_each_datasets_passage_is_what_the_graph_says_of_it(example_store):
         assert passages.about(path)
         gathered = describe(edition.graph, LOCAL + path)
         assert set(edition.description(path).triples) == set(gathered.triples)
+
+
+def test_a_slip_in_a_private_name_publishes_nothing(example_copy, lodkin, tmp_path):
+    live, rules = open_snapshot(example_copy).folder, tmp_path / "lodkin.toml"
+    rules.write_text('[[datasets]]\nnames = ["medicins"]\nprivate = true')
+    for command in (["publish"], ["crawl", "--no-follow"]):
+        done = lodkin(*command, "--store", example_copy, "--config", rules, status=2)
+        assert "medicins is not in the store. Did you mean medicines?" in done.stderr
+    assert open_snapshot(example_copy).folder == live

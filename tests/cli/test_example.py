@@ -21,7 +21,7 @@ def test_the_example_is_what_its_script_writes():
 
 
 def test_the_example_is_copied_but_never_over_anything(lodkin, tmp_path):
-    assert "lodkin crawl example/catalogue.ttl" in lodkin("example", cwd=tmp_path).stderr
+    assert "crawl --no-follow example/catalogue.ttl" in lodkin("example", cwd=tmp_path).stderr
     assert contents(tmp_path / "example") == contents(EXAMPLE)
     (tmp_path / "example" / "catalogue.ttl").write_text("mine")
     assert "example: not empty" in lodkin("example", cwd=tmp_path, status=1).stderr

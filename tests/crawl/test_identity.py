@@ -2,6 +2,7 @@
 
 import pytest
 
+from lodkin import api
 from lodkin.errors import UsageError
 from lodkin.store.records import open_records
 from tests.crawl.crawling import chain, dataset
@@ -139,6 +140,15 @@ def test_a_rule_splits(desk, tie):
     desk.crawl()
     iris = {slug: record.dataset.description.iris for slug, record in desk.records.items()}
     assert iris == {"a": (EX + "a",), "b": (EX + "b",)}
+
+
+def test_our_own_profiles_of_unnamed_dumps_stay_apart(desk):
+    link = "<http://example.org/{0}/1> <http://example.org/to> <http://far.example/{0}/1> .\n"
+    for name in "ab":
+        void = api.profile_turtle(desk.write(f"{name}.nt", chain(30, name) + link.format(name)))
+        desk.write(f"void/{name}.ttl", void.decode())
+    desk.crawl(desk.folder / "void")
+    assert desk.states == {"a": "described", "b": "described"}
 
 
 def test_a_rule_for_no_dataset_is_reported(desk, caplog):

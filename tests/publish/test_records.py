@@ -121,6 +121,6 @@ def test_a_standalone_document_is_about_the_publishers_iri(name):
     turtle = void_document(Dataset(description=Description(iri=name), observed=OBSERVED))
     found = [quad.triple for quad in ox.parse(turtle, ox.RdfFormat.TURTLE)]
     assert ask(found, "?d a void:Dataset ; void:triples 40") == {
-        (name or "http://local.invalid/dataset",)
+        (name or "http://local.invalid/#dataset",)
     }
     assert not violations(found)

@@ -44,6 +44,27 @@ def index(tmp_path_factory):
     return index_of(tmp_path_factory.mktemp("links"), datasets, embeddings=False)
 
 
+@pytest.mark.parametrize(("held", "owner"), [(100, "films"), (60, "films"), (30, None)])
+def test_an_excerpt_does_not_stand_for_its_whole_space(tmp_path, held, owner):
+    space = "http://data.films.example/"
+    linked = [f"{space}{number}" for number in range(100)]
+    datasets = {
+        "films": dump("films", "film", resources=linked[:held]),
+        "reviews": dump("reviews", "review", resources=linked, links=[(space, SAME_AS, 100)]),
+    }
+    index = index_of(tmp_path, datasets, embeddings=False)
+    assert [link.slug for link in index.links("reviews").existing] == [owner]
+    assert space not in targets(index, "films")
+
+
+def test_a_dump_is_not_told_to_link_to_its_indexed_copy(tmp_path):
+    resources = [f"http://data.art.example/{number}" for number in range(300)]
+    whole, part = (dump("art", ART, resources=resources[:size]) for size in (300, 150))
+    index = index_of(tmp_path, CATALOGUE | {"art": whole}, embeddings=False)
+    assert "art" not in targets(index, whole)
+    assert "art" in targets(index, part)
+
+
 def targets(index, query):
     return {target.slug or target.iri: target for target in index.links(query, 30).targets}
 

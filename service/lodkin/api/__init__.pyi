@@ -20,3 +20,13 @@ from .profiling import profile_turtle as profile_turtle
 from .publishing import publish as publish
 from .publishing import rebase as rebase
 from .querying import query as query
+from .results import CrawlReport as CrawlReport
+from .results import Dataset as Dataset
+from .results import Evaluation as Evaluation
+from .results import Kin as Kin
+from .results import Link as Link
+from .results import LinkAdvice as LinkAdvice
+from .results import Manifest as Manifest
+from .results import Pair as Pair
+from .results import Status as Status
+from .results import Target as Target

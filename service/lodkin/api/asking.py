@@ -1,23 +1,22 @@
 """Queries from sources that are not in the index: dumps, VoID files, endpoints and graphs."""
 
+import logging
 import os
-import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lodkin.api.index import Index, open_index
+from lodkin.api.sources import Source, datasets_in
 from lodkin.errors import LodkinError, SourceError
 from lodkin.settings import Settings
 from lodkin.values.base import Progress, no_progress
 from lodkin.values.dataset import Dataset
 from lodkin.values.kin import Kin, LinkAdvice
 
-if TYPE_CHECKING:
-    import rdflib
+logger = logging.getLogger(__name__)
 
 
 def similar(
-    query: "str | Path | rdflib.Graph",
+    query: Source,
     settings: Settings | None = None,
     *,
     limit: int = 10,
@@ -28,16 +27,14 @@ def similar(
     return index.similar(one_query(index, query, settings, sketch=False), limit, method)
 
 
-def links(
-    query: "str | Path | rdflib.Graph", settings: Settings | None = None, *, limit: int = 10
-) -> LinkAdvice:
+def links(query: Source, settings: Settings | None = None, *, limit: int = 10) -> LinkAdvice:
     """The links that an indexed dataset or any source has, and the best targets for more."""
     index = open_index(settings=settings)
     return index.links(one_query(index, query, settings), limit)
 
 
 def describe(
-    source: "str | Path | rdflib.Graph",
+    source: Source,
     settings: Settings | None = None,
     *,
     sketch: bool = True,
@@ -47,22 +44,15 @@ def describe(
 
     Link evidence needs the `sketch`; similarity does not.
     """
-    from lodkin.crawl.document import untitled
-    from lodkin.crawl.examine import examine
-
-    settings = settings or Settings()
-    if isinstance(source, str | Path):
-        return examine(source, settings, sketch=sketch, progress=progress)
-    with tempfile.TemporaryDirectory(prefix="lodkin-") as folder:
-        file = Path(folder, "graph")
-        source.serialize(file, "nquads" if source.context_aware else "nt", encoding="utf-8")
-        found = examine(file, settings, sketch=sketch, progress=progress)
-    return [untitled(dataset, file.name) for dataset in found]
+    found = datasets_in(source, settings or Settings(), progress, sketch=sketch, data=False)
+    for problem in (problem for dataset in found for problem in dataset.profile.problems[:1]):
+        logger.warning("%s: %s; what could be read is ranked", problem.where, problem.message)
+    return found
 
 
 def queries(
     index: Index,
-    query: "str | Path | rdflib.Graph",
+    query: Source,
     settings: Settings | None,
     *,
     sketch: bool,
@@ -87,7 +77,7 @@ def queries(
 
 def one_query(
     index: Index,
-    query: "str | Path | rdflib.Graph",
+    query: Source,
     settings: Settings | None,
     *,
     sketch: bool = True,

@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 import hashlib
 import logging
+import os
 from collections.abc import Iterable
 from datetime import datetime
 from importlib.metadata import version
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from lodkin.api.privacy import hide_private
 from lodkin.crawl.locations import location_of, shown
 from lodkin.crawl.net.urls import public_url
 from lodkin.crawl.standing import standing
@@ -130,8 +132,11 @@ def remove(
     return slugs
 
 
-def _listed(names: Names) -> Iterable[str | Path]:
-    return [names] if isinstance(names, str | Path) else names
+def _listed(names: Names) -> list[str | Path]:
+    listed = [names] if isinstance(names, str | Path) else list(names)
+    if not all(isinstance(name, str | os.PathLike) for name in listed):
+        raise UsageError("A store takes paths and URLs, to read them again; save a graph first")
+    return listed
 
 
 def _record(name: str, records: Records, store: Path) -> Record:
@@ -152,7 +157,7 @@ def _let_in(record: Record, records: Records) -> None:
 
 def _published(records: Records, settings: Settings, progress: Progress) -> Manifest:
     """The live snapshot, made anew unless it is of these very records and settings."""
-    records.hide(settings.private_names)
+    hide_private(records, settings)
     bearing = values_of(settings, TopicSettings, RankingSettings, PublishSettings)
     del bearing["workers"]
     inputs = [version("lodkin"), MODEL_FORMAT, records.digest(), *bearing.values()]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, SupportsIndex, cast
 
 import numpy as np
 
@@ -51,7 +51,7 @@ class Index:
     """
 
     def __init__(self, snapshot: Snapshot, settings: Settings | None = None) -> None:
-        self.base_url = snapshot.manifest.base_url
+        self.base_url, self._gone = snapshot.manifest.base_url, snapshot.manifest.gone
         self.model = Model(snapshot.model_folder, settings or Settings(), self.base_url)
 
     @property
@@ -81,7 +81,9 @@ class Index:
         return list(dict.fromkeys(spelled_like(last, self.slugs) + found))[:_SUGGESTIONS]
 
     def hint(self, name: str) -> str:
-        """`suggest` as a sentence to put after a message."""
+        """A sentence to put after the message that no dataset has this name."""
+        if name in self._gone:
+            return " It has been removed from the catalogue."
         return did_you_mean(self.suggest(name))
 
     def title(self, name: str) -> str:
@@ -200,13 +202,20 @@ class Index:
     def _resolved(self, query: Query) -> int | Dataset:
         if isinstance(query, Dataset):
             return query
-        return self.position(query) if isinstance(query, str) else operator.index(query)
+        if isinstance(query, str):
+            return self.position(query)
+        if not isinstance(query, SupportsIndex):
+            raise UsageError("An index takes a name, or a dataset that `api.describe` has read")
+        return operator.index(query)
 
     def _own(self, query: int | Dataset) -> int | None:
-        """The query's position, or that of the indexed dataset with its IRI."""
+        """The query's position, or that of the indexed dataset with its IRI or its resources."""
         if isinstance(query, int):
             return query
-        return self.model.positions.get(query.description.iri or "")
+        named = self.model.positions.get(query.description.iri or "")
+        if named is not None:
+            return named
+        return self.model.sketches.resources.copy_of(Sampled.of(query.sketch).resources)
 
     def _link_query(self, query: int | Dataset, limit: int) -> LinkQuery:
         model, vector = self.model, self.model.vector(query)

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyoxigraph as ox
 
 from lodkin.api.comparison import Comparison, Measured
 from lodkin.api.plots import checked_plot_file
+from lodkin.api.sources import Source
 from lodkin.cocoe.collecting import Collector, Triples, merge
 from lodkin.cocoe.measures import Measure
 from lodkin.cocoe.measuring import Extensions, Heuristic, measure
@@ -20,22 +21,21 @@ from lodkin.crawl.examine import examine_triples
 from lodkin.crawl.locations import location_of, name_of
 from lodkin.crawl.net.urls import is_url, public_url
 from lodkin.errors import LodkinError, UsageError
-from lodkin.namespaces import OWL, RDF, RDFS, SKOS
+from lodkin.namespaces import DCAT, OWL, RDF, RDFS, SKOS, VOID
 from lodkin.read.dump import read_triples
 from lodkin.read.keys import iri_keys
 from lodkin.settings import Settings
 from lodkin.store.records import open_records
 from lodkin.values.base import Progress, no_progress
 from lodkin.values.cocoe import Cocoe
+from lodkin.values.dataset import Dataset
 from lodkin.values.keys import Keys, Kind, is_kind
 from lodkin.values.record import Record
 
 if TYPE_CHECKING:
-    import rdflib
+    pass
 
 logger = logging.getLogger(__name__)
-
-Source: TypeAlias = "str | Path | rdflib.Graph"
 
 UNION = "(merged)"
 _UPWARD = (SKOS + "broader", SKOS + "broaderTransitive", RDFS + "subClassOf")
@@ -170,6 +170,8 @@ def _read(
         for problem in dataset.profile.problems[:1]:
             logger.warning("%s: %s; what could be read is measured", problem.where, problem.message)
         title = dataset.description.title or name_of(location_of(source))
+        if _describes_datasets(dataset):
+            logger.warning("%s: a catalogue's own triples are measured, not its datasets", title)
         return triples, title, dataset.description.iri
     collector = Collector(settings)
     text = source.serialize(format="nt", encoding="utf-8")
@@ -177,6 +179,13 @@ def _read(
         ox.parse(text, ox.RdfFormat.N_TRIPLES, lenient=True), settings, on_keys=collector.add
     )
     return collector.triples(), None, None
+
+
+def _describes_datasets(dataset: Dataset) -> bool:
+    profile = dataset.profile
+    sizes = {kind.term: kind.count.value for kind in profile.classes if kind.count}
+    described = max(sizes.get(space + "Dataset", 0) for space in (VOID, DCAT))
+    return described > 1 and not dataset.description.iri
 
 
 def _broader(source: Source, settings: Settings, progress: Progress) -> Keys:

@@ -60,7 +60,7 @@ class Model:
 
     @cached_property
     def uri_spaces(self) -> UriSpaces[int]:
-        return UriSpaces(self._spaces)
+        return UriSpaces(unpack(self.arrays["owned_spaces"], list[tuple[str, int]]))
 
     @cached_property
     def topics(self) -> TopicModel:
@@ -130,7 +130,7 @@ class Model:
             vector=self.fused.vectors[position],
             kin=kin,
             edges=self.link_graph.edges(position),
-            spaces=tuple(self._spaces_by_owner.get(position, ())),
+            spaces=tuple(self._spaces_by_dataset.get(position, ())),
             overlap=self.overlap(self.sketches[position], position),
         )
 
@@ -165,14 +165,10 @@ class Model:
         return encoder(self.arrays, self.header, self._settings.embedding_model)
 
     @cached_property
-    def _spaces(self) -> list[tuple[str, int]]:
-        return unpack(self.arrays["uri_spaces"], list[tuple[str, int]])
-
-    @cached_property
-    def _spaces_by_owner(self) -> dict[int, list[str]]:
+    def _spaces_by_dataset(self) -> dict[int, list[str]]:
         spaces: dict[int, list[str]] = {}
-        for space, owner in self._spaces:
-            spaces.setdefault(owner, []).append(space)
+        for space, position in unpack(self.arrays["uri_spaces"], list[tuple[str, int]]):
+            spaces.setdefault(position, []).append(space)
         return spaces
 
     @cached_property

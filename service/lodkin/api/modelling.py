@@ -13,8 +13,9 @@ from msgspec.structs import replace
 from lodkin.api.model import Model
 from lodkin.ranking.baselines import fit_baselines
 from lodkin.ranking.edges import edges_of
+from lodkin.ranking.excerpts import LinkedResources
 from lodkin.ranking.linkgraph import LinkGraph
-from lodkin.ranking.samples import SketchIndex
+from lodkin.ranking.samples import Samples, SketchIndex
 from lodkin.ranking.spaces import UriSpaces, spaces_of
 from lodkin.ranking.targets import VOTERS
 from lodkin.settings import Settings
@@ -66,16 +67,19 @@ def build_model(
     digest = _begun_digest(settings, embedder)
     datasets: list[Dataset] = []
     slugs: list[tuple[str, ...]] = []
+    linked = LinkedResources()
 
     def sketches() -> Iterator[Sketch | None]:
         for entry in entries:
             digest.update(_content(entry))
             datasets.append(replace(entry.dataset, sketch=None, cocoe=None))
             slugs.append((entry.slug, *entry.former_slugs))
+            linked.add(entry.dataset)
             yield entry.dataset.sketch
 
-    save(folder, SketchIndex.of(sketches(), settings.max_evidence_keys).to_arrays())
-    save(folder, _names_and_links(slugs, datasets))
+    samples = SketchIndex.of(sketches(), settings.max_evidence_keys)
+    save(folder, samples.to_arrays() | _names_and_links(slugs, datasets, linked, samples.resources))
+    del samples
     topics = fit_topics([each.profile for each in datasets], settings, progress, known_topics)
     save(folder, topics.to_arrays() | fit_baselines(datasets, topics))
     _save_ranking(folder, datasets, topics, embedder, settings, progress)
@@ -122,7 +126,10 @@ def _save_ranking(
 
 
 def _names_and_links(
-    slugs: Sequence[tuple[str, ...]], datasets: Sequence[Dataset]
+    slugs: Sequence[tuple[str, ...]],
+    datasets: Sequence[Dataset],
+    linked: LinkedResources,
+    resources: Samples,
 ) -> dict[str, np.ndarray]:
     """`slugs` has each dataset's present slug, and then its former ones."""
     descriptions = [dataset.description for dataset in datasets]
@@ -135,7 +142,8 @@ def _names_and_links(
     sizes = [triples.value if (triples := each.triples) else -1 for each in datasets]
     largest_first = sorted(range(len(datasets)), key=lambda position: -sizes[position])
     spaces = [(space, at) for at in largest_first for space in spaces_of(datasets[at])]
-    owner = UriSpaces(spaces).owner
+    owned = [(s, at) for s, at in spaces if not linked.is_excerpt(datasets[at], resources[at], s)]
+    owner = UriSpaces(owned).owner
     graph = LinkGraph.of([edges_of(dataset, positions.get, owner) for dataset in datasets])
     return graph.to_arrays() | {
         "slugs": pack([own[0] for own in slugs]),
@@ -145,6 +153,7 @@ def _names_and_links(
         "iris": pack([each.iri for each in descriptions]),
         "positions": pack(positions),
         "uri_spaces": pack(spaces),
+        "owned_spaces": pack(owned),
         "sizes": np.array(sizes, np.int64),
         "linkable": np.array([not dataset.profile.is_linkset for dataset in datasets], bool),
     }

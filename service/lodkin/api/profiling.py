@@ -2,13 +2,12 @@
 
 import logging
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 import pyoxigraph as ox
 from msgspec.structs import replace
 
-from lodkin.crawl.examine import examine
+from lodkin.api.sources import Source, datasets_in
 from lodkin.errors import UsageError
 from lodkin.publish.standalone import void_document
 from lodkin.settings import Settings
@@ -33,7 +32,7 @@ class Options(TypedDict, total=False):
 
 
 def profile(
-    source: str | Path, settings: Settings | None = None, **options: Unpack[Options]
+    source: Source, settings: Settings | None = None, **options: Unpack[Options]
 ) -> "rdflib.Graph":
     """The VoID description of a dump or an endpoint, as a graph. See `profile_turtle`."""
     import rdflib
@@ -42,7 +41,7 @@ def profile(
 
 
 def profile_turtle(
-    source: str | Path,
+    source: Source,
     settings: Settings | None = None,
     *,
     iri: str | None = None,
@@ -51,14 +50,14 @@ def profile_turtle(
     dump_urls: Iterable[str] | str = (),
     progress: Progress = no_progress,
 ) -> bytes:
-    """The VoID description of a file, a folder of parts, a URL or an endpoint, in Turtle.
+    """The VoID description of a file, a folder of parts, a URL, an endpoint or a graph, in Turtle.
 
     What the keywords say replaces what the data says of itself. A licence is an IRI or a name.
     """
     licences = tuple(licence.strip() for licence in _each(licenses))
     dumps = tuple(_checked(url, "The dump URL") for url in _each(dump_urls))
     iri = iri and _checked(iri, "The dataset's IRI")
-    [dataset] = examine(source, settings or Settings(), data=True, progress=progress)
+    [dataset] = datasets_in(source, settings or Settings(), progress, sketch=False, data=True)
     _warn_if_partial(dataset.profile)
     found = dataset.description
     description = replace(

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from lodkin.api.model import Model
 from lodkin.api.modelling import build_model, input_digest
+from lodkin.api.privacy import hide_private
 from lodkin.api.roster import Roster
 from lodkin.api.statements import snapshot_statements
 from lodkin.errors import LodkinError
@@ -34,7 +35,7 @@ def publish(settings: Settings | None = None, *, progress: Progress = no_progres
     store = settings.store
     base_url = checked_base_url(settings.base_url or remembered_base_url(store))
     with open_records(store) as records, locked(store):
-        records.hide(settings.private_names)
+        hide_private(records, settings)
         roster, earlier = Roster(records), live_manifest(store)
         earlier_models = {earlier.topic_model, *earlier.retired_models} if earlier else set()
         published_at = datetime.now(UTC)

@@ -55,8 +55,12 @@ def command(sources: tuple[str, ...], settings: Settings) -> None:
     lodkin crawl --contact me@example.org https://lod-cloud.net/lod-data.json
     lodkin crawl
     """
-    with progress_bars() as progress:
-        report = api.crawl(sources, settings, progress=progress)
+    try:
+        with progress_bars() as progress:
+            report = api.crawl(sources, settings, progress=progress)
+    except KeyboardInterrupt:
+        click.echo("\nWhat was read is kept, and the same command resumes.", err=True, nl=False)
+        raise
     if rows := list(_rows(report)):
         print_table(("", "dataset", "triples", "note"), rows)
     click.echo(

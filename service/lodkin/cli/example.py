@@ -19,7 +19,7 @@ def command(folder: Path) -> None:
 
     \b
     lodkin example demo
-    lodkin crawl demo/catalogue.ttl
+    lodkin crawl --no-follow demo/catalogue.ttl
     lodkin similar demo/newcomer.ttl
     """
     if folder.exists() and any(folder.iterdir()):
@@ -29,4 +29,5 @@ def command(folder: Path) -> None:
         copy = folder / file.relative_to(EXAMPLE)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
-    click.echo(f"Next: lodkin crawl {shlex.quote(str(folder / 'catalogue.ttl'))}", err=True)
+    catalogue = shlex.quote(str(folder / "catalogue.ttl"))
+    click.echo(f"Next: lodkin crawl --no-follow {catalogue}", err=True)

@@ -1,5 +1,6 @@
 """`lodkin links`."""
 
+import logging
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,8 @@ from lodkin.values.kin import LinkAdvice, Pair, Target
 
 if TYPE_CHECKING:
     from lodkin.api.index import Index
+
+logger = logging.getLogger(__name__)
 
 _EXISTING_ROWS = 15
 
@@ -135,6 +138,8 @@ def _print_targets(name: str, targets: Sequence[Target]) -> None:
 
 
 def _print_pairs(index: "Index", pairs: Sequence[Pair], form: str, predicate: str) -> None:
+    if not pairs:
+        logger.info("No pairs: they take names in common, and two datasets whose data was read.")
     if form == "turtle":
         from lodkin.api.answers import pairs_turtle
 

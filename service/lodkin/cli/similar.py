@@ -94,7 +94,7 @@ def _why(index: "Index", reasons: Reasons) -> str:
     parts = {
         "words": ", ".join(reasons.words),
         "related words": " ~ ".join(reasons.related),
-        "terms": ", ".join(split_iri(term.rstrip("/#"))[1] for term in reasons.terms),
+        "terms": ", ".join(dict.fromkeys(split_iri(t.rstrip("/#"))[1] for t in reasons.terms)),
         "topics": ", ".join(f"“{index.topics.names[topic]}”" for topic in reasons.topics),
     }
     return "; ".join(f"{kind}: {listed}" for kind, listed in parts.items() if listed)

@@ -47,6 +47,8 @@ class Workers:
         except loky.BrokenProcessPool as error:
             self._pools[number] = None
             raise WorkerDiedError("its worker died, perhaps for lack of memory") from error
+        except loky.process_executor.ShutdownExecutorError as error:
+            raise WorkerDiedError("the crawl has ended") from error
         finally:
             self._idle.put(number)
         return result

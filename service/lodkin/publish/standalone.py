@@ -10,7 +10,8 @@ from lodkin.publish.turtle import Term, describe, document, iri
 from lodkin.values.dataset import Dataset
 from lodkin.values.record import Record, State
 
-_UNNAMED = Term(f"<{LOCAL_BASE}dataset>")
+#: As a fragment of the base, it stands for another dataset in each file that a crawl reads.
+_UNNAMED = Term(f"<{LOCAL_BASE}#dataset>")
 
 
 def void_document(dataset: Dataset) -> bytes:

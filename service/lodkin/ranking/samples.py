@@ -15,6 +15,7 @@ from lodkin.values.strings import Blobs
 
 #: A key that more datasets hold is evidence of nothing, and would make the search quadratic.
 _MAX_HOLDERS = 200
+_COMPARED_KEYS, _COPY_SHARE = 256, 0.9
 
 #: Names, and for each the IRI of a resource that bears it.
 Texts = tuple[list[str], list[str]]
@@ -75,6 +76,15 @@ class Samples:
         stops = np.searchsorted(self.sorted_keys, keys, "right")
         entries, places = spans(starts, np.where(stops - starts > _MAX_HOLDERS, starts, stops))
         return places, self.holders[entries]
+
+    def copy_of(self, sample: Sample) -> int | None:
+        """The dataset whose set is all but the same, going by the first keys of both."""
+        ours = sample.keys[:_COMPARED_KEYS]
+        shared = np.bincount(self.holding(ours)[1])
+        for holder in np.flatnonzero(shared >= _COPY_SHARE * len(ours)).tolist():
+            if np.isin(self[holder].keys[:_COMPARED_KEYS], ours).mean() >= _COPY_SHARE:
+                return int(holder)
+        return None
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,6 @@ from lodkin.settings.field import Count, Positive, setting
 class StoreSettings:
     store: Path = setting(Path("lodkin-store"), "The folder of crawl records and snapshots.")
 
-    def __post_init__(self) -> None:
-        # Programs write `Settings(store="kin")`.
-        object.__setattr__(self, "store", Path(self.store))
-
 
 @dataclass(frozen=True, kw_only=True)
 class RunSettings:

@@ -84,7 +84,3 @@ class CrawlSettings(RunSettings):
     @property
     def split_names(self) -> frozenset[str]:
         return frozenset(name for rule in self.datasets if rule.split for name in rule.names)
-
-    @property
-    def private_names(self) -> list[str]:
-        return [name for rule in self.datasets if rule.private for name in rule.names]

@@ -48,6 +48,8 @@ def syntax_error(text: str, error: SyntaxError) -> QueryError:
     """One line that gives the position of the error, and what stands there."""
     if _UPDATE.match(text):
         return QueryError(403, READ_ONLY)
+    if not text.strip():
+        return QueryError(400, "The query is empty")
     found = _POSITION.fullmatch(error.msg)
     if not found:
         return QueryError(400, f"Syntax error: {error.msg}")

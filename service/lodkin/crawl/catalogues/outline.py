@@ -1,5 +1,6 @@
 """Which nodes of a document are datasets, and which of them stand for the same one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Set
 
@@ -12,6 +13,8 @@ from lodkin.namespaces import DCAT, DCTERMS, LK, PAV, RDFS, SCHEMA, SD, SKOS, VO
 
 TITLES = (DCTERMS + "title", SCHEMA + "name", RDFS + "label", SKOS + "prefLabel")
 LINK_TARGETS = (VOID + "target", VOID + "subjectsTarget", VOID + "objectsTarget")
+#: The far end of a linkset, as `lodkin profile` names it.
+_OUR_NAMESPACE_NODE = re.compile(r"#(?:.*-)?namespace-[0-9a-f]{12}$")
 _CURRENT = (PAV + "hasCurrentVersion", DCAT + "hasCurrentVersion")
 _HAS_VERSION = (*_CURRENT, PAV + "hasVersion", DCAT + "hasVersion", DCTERMS + "hasVersion")
 _VERSION_OF = (DCTERMS + "isVersionOf", DCAT + "isVersionOf")
@@ -34,9 +37,7 @@ class Outline:
         #: Partitions, and link targets that are only a URI space: typed as datasets, but none.
         self.fragments = graph.objects(*PARTITION_LINKS, LK + "sharedEndpoint")
         self.fragments |= graph.subjects(*PARTITION_TERMS) - graph.subjects(*TITLES)
-        self.fragments |= {
-            node for node in graph.subjects(VOID + "uriSpace") if "#namespace-" in node
-        }
+        self.fragments |= set(filter(_OUR_NAMESPACE_NODE.search, graph.subjects(VOID + "uriSpace")))
         self.datasets = self._dataset_nodes()
         #: From the more general node to the more particular one.
         self._same = [link for link in self._versions() if apart.isdisjoint(link)]

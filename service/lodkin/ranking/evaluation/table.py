@@ -90,12 +90,12 @@ class Table:
         return [column for column, held in enumerate(self._kinds) if held == kind]
 
     def _dataset_columns(self) -> list[int]:
-        """Those headed so that name any, and others in which most cells do."""
+        """Those headed so that name any, and others in which at least half of the cells do."""
         columns = []
         for column, kind in enumerate(self._kinds):
             known = [self._find(cell) is not None for cell in self._cells(column) if cell]
             surely = kind == "datasets" or any(map(_IRI.fullmatch, self._cells(column)))
-            enough = any(known) if surely else sum(known) > len(known) / 2
+            enough = any(known) if surely else any(known) and sum(known) >= len(known) / 2
             if enough and kind in (None, "datasets", "verdict"):
                 columns.append(column)
         return columns

@@ -101,4 +101,6 @@ def _advice(file: Path, name: str) -> dict[str, str]:
     except workers.CrashError as error:
         abort(500, f"{name}: could not be read. {error}")
     except SourceError as error:
-        abort(422, str(error))
+        # `curl -d @file` joins the lines, and a comment then swallows all that follows it.
+        is_from_curl = request.mimetype == "application/x-www-form-urlencoded"
+        abort(422, f"{error} (curl needs --data-binary)" if is_from_curl else str(error))

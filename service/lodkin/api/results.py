@@ -1,0 +1,20 @@
+"""The types of what the API gives, under its name."""
+
+from lodkin.values.dataset import Dataset
+from lodkin.values.evaluation import Evaluation
+from lodkin.values.kin import Kin, Link, LinkAdvice, Pair, Target
+from lodkin.values.manifest import Manifest
+from lodkin.values.report import CrawlReport, Status
+
+__all__ = [
+    "CrawlReport",
+    "Dataset",
+    "Evaluation",
+    "Kin",
+    "Link",
+    "LinkAdvice",
+    "Manifest",
+    "Pair",
+    "Status",
+    "Target",
+]
