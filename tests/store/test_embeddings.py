@@ -1,13 +1,18 @@
+import os
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from huggingface_hub import hf_hub_download
+from huggingface_hub.constants import HF_HUB_CACHE
 
 from lodkin.api.index import open_index
 from lodkin.errors import LodkinError
 from lodkin.settings import Settings
 from lodkin.store.embeddings import Embedder, NoModelError
+from tests.crawl.net.site import Site
 from tests.ranking.made import CATALOGUE, index_of, need_model
 
 
@@ -87,3 +92,13 @@ def test_the_cache_can_lie_outside_the_store(tmp_path):
     index_of(tmp_path / "store", CATALOGUE, embedding_cache=tmp_path / "cache")
     assert list((tmp_path / "cache").iterdir())
     assert not (tmp_path / "store" / "embeddings").exists()
+
+
+def test_a_model_that_is_here_is_opened_without_a_word_to_the_hub(embedder, tmp_path):
+    script = f"""from lodkin.store.embeddings import Embedder
+Embedder({embedder.source!r}, download=True)"""
+    with Site() as hub:
+        places = {"HF_ENDPOINT": hub.origin, "HF_HOME": str(tmp_path), "HF_HUB_CACHE": HF_HUB_CACHE}
+        environment = os.environ | places | {"HF_HUB_OFFLINE": "0"}
+        subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+    assert hub.paths == []

@@ -51,7 +51,7 @@ def test_a_transaction_that_fails_changes_nothing(records):
 
     with pytest.raises(KeyboardInterrupt):
         write_and_fail()
-    assert len(records) == 0
+    assert list(records) == []
 
 
 def test_the_digest_ignores_the_date_of_a_visit_alone(records):

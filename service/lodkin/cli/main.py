@@ -62,6 +62,14 @@ class Commands(click.Group):
             raise click.ClickException(printable(cause)) from error
 
 
+def spare_the_collector() -> None:
+    """It would walk the libraries' millions of objects again and again while they load, and once
+    more at exit: a quarter of a short command's time.
+    """
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="lodkin")
 def main() -> None:
@@ -72,10 +80,7 @@ def main() -> None:
     lodkin similar my-dump.nt.gz
     lodkin serve
     """
-    # Without these, the collector walks the libraries' millions of objects again and again while
-    # they load, and once more at exit: a quarter of a short command's time.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    spare_the_collector()
     logger = logging.getLogger("lodkin")
     logger.handlers = [WarningHandler()]
     logger.setLevel(logging.INFO)

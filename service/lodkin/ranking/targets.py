@@ -18,7 +18,7 @@ from lodkin.ranking.fused import as_scores
 from lodkin.ranking.linkgraph import LinkGraph
 from lodkin.ranking.overlap import Overlap
 from lodkin.ranking.spaces import UriSpaces
-from lodkin.ranking.vectors import Vector, Vectors, spans
+from lodkin.ranking.vectors import Vector, Vectors, best, spans
 from lodkin.values.kin import Evidence
 
 #: How many of the nearest datasets vote.
@@ -91,9 +91,7 @@ class Adviser:
 
         existing = graph.by_node(query.edges)
         at_home = UriSpaces((space, True) for space in query.spaces)
-        for at in np.argsort(-scores, kind="stable")[
-            : np.count_nonzero(scores >= _MIN_SCORE)
-        ].tolist():
+        for at in best(scores, int(np.count_nonzero(scores >= _MIN_SCORE))).tolist():
             node = int(nodes[at])
             is_dataset = node < graph.datasets
             if is_dataset and (node == query.own or not self._linkable[node]):

@@ -19,9 +19,8 @@ def parse_json_ld(reopen: Callable[[], Any], base_iri: str) -> Iterator[ox.Quad]
     """Leniently if every key is mapped, and else strictly. `reopen` gives the text as a file."""
     parse = partial(ox.parse, format=ox.RdfFormat.JSON_LD, base_iri=base_iri)
     quads: list[ox.Quad] = []
-    with suppress(
-        SyntaxError, MemoryError
-    ):  # The strict parser meets it too, after the quads before it.
+    # The strict parser meets an error too, and gives the quads before it.
+    with suppress(SyntaxError, MemoryError):
         for quad in parse(reopen(), lenient=True):
             if not _ABSOLUTE.fullmatch(quad.predicate.value):
                 break

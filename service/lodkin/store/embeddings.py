@@ -124,25 +124,24 @@ def _from_folder(folder: Path) -> tuple[Path, Path] | None:
 
 
 def _from_hub(model: str, download: bool) -> tuple[Path, Path] | None:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    import huggingface_hub as hub
     from huggingface_hub.errors import EntryNotFoundError
 
-    def fetch(*, offline: bool) -> tuple[Path, Path] | None:
+    def files_by(get: Callable[[str, str], object]) -> tuple[Path, Path] | None:
         for weights in _WEIGHTS:
             with suppress(EntryNotFoundError):
-                files = [
-                    hf_hub_download(model, name, local_files_only=offline)
-                    for name in (_TOKENIZER, weights)
-                ]
-                return Path(str(files[0])), Path(str(files[1]))
+                match get(model, _TOKENIZER), get(model, weights):
+                    case str(tokenizer), str(found):
+                        return Path(tokenizer), Path(found)
         return None
 
     try:
-        if (files := fetch(offline=True)) or not download:
+        # A download asks the hub some things even when it is told to take only local files.
+        if (files := files_by(hub.try_to_load_from_cache)) or not download:
             return files
         # Fails at once on a machine with no network, where a download would retry for long.
-        get_hf_file_metadata(hf_hub_url(model, _TOKENIZER))
-        return fetch(offline=False)
+        hub.get_hf_file_metadata(hub.hf_hub_url(model, _TOKENIZER))
+        return files_by(hub.hf_hub_download)
     except Exception:  # The hub's client lets the errors of its transports through.
         return None
 

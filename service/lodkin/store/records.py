@@ -116,9 +116,6 @@ class Records:
         for (blob,) in self._run("SELECT record FROM records ORDER BY slug"):
             yield _unpack(blob, Record)
 
-    def __len__(self) -> int:
-        return int(self._run("SELECT count(*) FROM records").fetchone()[0])
-
     def get(self, slug: str) -> Record | None:
         return self._one(Record, "SELECT record FROM records WHERE slug = ?", slug)
 

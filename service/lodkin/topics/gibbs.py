@@ -1,9 +1,8 @@
 """LDA by collapsed Gibbs sampling, with the priors learnt along the way."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
 
 import numpy as np
 
@@ -45,12 +44,14 @@ class Chain:
     def run(self, sweeps: int, threads: int | None = None) -> Iterator[int]:
         """Sweep, and give the number of sweeps so far after each."""
         parts = len(self._randoms)
-        side_by_side = min(threads or os.cpu_count() or 1, parts) > 1
-        with ThreadPoolExecutor(parts) as pool:
-            apply: Callable[..., Iterator[np.ndarray]] = pool.map if side_by_side else map
+        shared = range(1, parts) if (threads or os.cpu_count() or 1) > 1 else ()
+        with ThreadPoolExecutor(1) as beside:
             for _ in range(sweeps):
                 for turn in range(parts):
-                    self._sizes = self._sizes + sum(apply(self._sample, range(parts), repeat(turn)))
+                    # This thread samples too, and so need not be woken after each turn.
+                    others = [beside.submit(self._sample, share, turn) for share in shared]
+                    own = sum(self._sample(share, turn) for share in range(parts - len(others)))
+                    self._sizes = self._sizes + own + sum(other.result() for other in others)
                 self.sweeps += 1
                 if self.sweeps > BURN_IN and self.sweeps % INTERVAL == 0:
                     self._learn_priors()

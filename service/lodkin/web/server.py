@@ -45,9 +45,8 @@ def listening_address(settings: Settings) -> str:
         with socket.create_server(address, family=family):
             return str(address[0])
     except OSError as error:
-        cause = (
-            error.strerror if isinstance(error, socket.gaierror) else os.strerror(error.errno or 0)
-        )
+        is_lookup = isinstance(error, socket.gaierror)
+        cause = error.strerror if is_lookup else os.strerror(error.errno or 0)
         raise LodkinError(f"Cannot listen on {settings.host}:{settings.port}: {cause}") from None
 
 

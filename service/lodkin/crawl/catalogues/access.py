@@ -51,8 +51,7 @@ def targets(
 
 def _format(graph: Graph, distribution: str) -> str:
     nodes = graph.nodes([distribution], *_FORMATS)
-    words = graph.texts([distribution], *_FORMATS) + graph.texts(
-        nodes, RDF + "value", RDFS + "label"
-    )
+    words = graph.texts([distribution], *_FORMATS)
+    words += graph.texts(nodes, RDF + "value", RDFS + "label")
     names = [re.split("[/#]", node)[-1] for node in nodes if not is_blank(node)]
     return " ".join([*(word.value for word in words if "://" not in word.value), *names])

@@ -81,7 +81,7 @@ class Graph:
                     for term in terms
                     if isinstance(term, Text) and (value := term.value.strip())
                 ]
-                found += sorted(texts, key=_language_rank) if len(texts) > 1 else texts
+                found += sorted(texts, key=_rank) if len(texts) > 1 else texts
         return tuple(dict.fromkeys(found))
 
     def index(self, predicate: str) -> Mapping[str, Sequence[Term]]:
@@ -109,9 +109,7 @@ class Graph:
             subject: label
             for predicate in (SKOS + "prefLabel", RDFS + "label")
             for subject, terms in self.index(predicate).items()
-            if isinstance(
-                best := terms[0] if len(terms) == 1 else min(terms, key=_language_rank), Text
-            )
+            if isinstance(best := terms[0] if len(terms) == 1 else min(terms, key=_rank), Text)
             if (label := best.value.strip())
         }
 
@@ -153,6 +151,6 @@ def _usual_spelling(predicate: str) -> str:
     return predicate
 
 
-def _language_rank(text: Term) -> int:
+def _rank(text: Term) -> int:
     """Resources come after all literals."""
     return language_rank(text.language) if isinstance(text, Text) else 3

@@ -99,13 +99,10 @@ def entries_of(found: Walk, visits: Mapping[Target, Visit]) -> Iterator[Entry]:
 def _entries(visit: Visit, source: Source, failure: Failure | None) -> Iterator[Entry]:
     target = visit.target
     if visit.result is not None or _is_unread_data(visit):
-        entry = Entry(
-            Listing(description=visit.description, access=(target,)), visit, source, failure, True
-        )
-        place = (
-            endpoint_name(target.location) if visit.is_endpoint else dumps_name(target.locations)
-        )
-        listed = visit.description.dumps
+        own = Listing(description=visit.description, access=(target,))
+        entry = Entry(own, visit, source, failure, is_data=True)
+        is_endpoint, listed = visit.is_endpoint, visit.description.dumps
+        place = endpoint_name(target.location) if is_endpoint else dumps_name(target.locations)
         yield _named(entry, [place, dumps_name(listed)] if listed else [place])
         if source.private:  # The descriptions inside it are its data.
             return

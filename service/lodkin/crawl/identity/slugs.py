@@ -9,6 +9,7 @@ from slugify import slugify
 
 from lodkin.crawl.identity.entries import Entry
 from lodkin.crawl.locations import is_local
+from lodkin.crawl.selves import endpoint_key
 from lodkin.errors import UsageError
 from lodkin.values.record import Record, State
 
@@ -117,9 +118,7 @@ def _iri_words(iri: str) -> str:
     >>> _iri_words("http://www.example.org/void.ttl#dataset"), _iri_words("http://a.org/data/b/")
     ('example.org', 'a.org b')
     """
-    host, *steps = re.split(
-        "[/#?]", re.sub(r"^\w+://(?:[^/]*@)?(?:www\.)?", "", iri).partition("?")[0]
-    )
+    host, *steps = re.split("[/#]", endpoint_key(iri).partition("?")[0])
     telling = [
         step
         for step in steps

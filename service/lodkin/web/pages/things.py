@@ -43,13 +43,11 @@ def dataset_page(dataset: Node) -> str:
 
 def topic_page(topic: Node) -> str:
     positions, weights = lookups.in_topic(int(topic["skos:notation"]))
-    members = zip(
-        map(lookups.dataset_at, positions[:_LISTED_MEMBERS]), weights.tolist(), strict=False
-    )
+    members = map(lookups.dataset_at, positions[:_LISTED_MEMBERS])
     return render_template(
         "topic.html",
         topic=topic,
-        members=list(members),
+        members=list(zip(members, weights.tolist(), strict=False)),
         count=int((weights >= search.TOPIC_SHARE).sum()),
     )
 
