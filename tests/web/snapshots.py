@@ -8,6 +8,7 @@ import pyoxigraph as ox
 
 from lodkin.publish.turtle import HEADER
 from lodkin.store.arrays import save
+from lodkin.store.facets import write_facets
 from lodkin.store.snapshots import new_snapshot
 from lodkin.store.statements import write_statements
 from lodkin.values.kin import MODEL_FORMAT, ModelHeader, RankingProvenance
@@ -47,6 +48,7 @@ def publish(store, statements=STATEMENTS + NUMBERS, base_url=BASE, **manifest):
         graph.flush()
         draft.dump_file.write_bytes(gzip.compress(graph.dump(format=ox.RdfFormat.N_QUADS)))
         write_statements(draft, [])
+        write_facets(draft, graph)
         save(draft.model_folder, {"header": pack(EMPTY_MODEL)})
         now = datetime.now(UTC)
         facts = Manifest(

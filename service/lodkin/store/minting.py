@@ -1,4 +1,4 @@
-"""From statements to a snapshot's graph and dump."""
+"""From statements to a snapshot's graph, dump and facets."""
 
 import io
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ import pyoxigraph as ox
 from isal import igzip
 
 from lodkin.bundled import VOCAB
+from lodkin.store.facets import write_facets
 from lodkin.store.snapshots import Snapshot
 from lodkin.zstd import zstd
 
@@ -22,6 +23,7 @@ def mint(snapshot: Snapshot, base_url: str) -> int:
         for turtle in _documents(snapshot, base_url):
             graph.bulk_load(turtle, ox.RdfFormat.TURTLE, base_iri=base_url)
         graph.optimize()
+        write_facets(snapshot, graph)
         dumped.result()
     return len(graph)
 

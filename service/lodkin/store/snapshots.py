@@ -41,6 +41,7 @@ class Snapshot:
         self.dump_file = folder / "dump.nq.gz"
         self.statements_file = folder / "statements.ttl.zst"
         self.places_file = folder / "statements.places"
+        self.facets_file = folder / "facets.msgpack"
 
     @cached_property
     def manifest(self) -> Manifest:

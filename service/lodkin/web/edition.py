@@ -11,6 +11,7 @@ from lodkin.api.index import Index
 from lodkin.api.workers import Workers
 from lodkin.publish import turtle
 from lodkin.settings import Settings
+from lodkin.store.facets import Facets
 from lodkin.store.snapshots import Snapshot
 from lodkin.store.statements import Passages
 from lodkin.web.cache import Cache
@@ -39,6 +40,10 @@ class Edition:
         if text := self._passages.about(path):
             return Description(iri, turtle.triples([text], self.base_url))
         return describe(self.graph, iri)
+
+    @cached_property
+    def facets(self) -> Facets:
+        return Facets(self.snapshot)
 
     @cached_property
     def _passages(self) -> Passages:

@@ -15,7 +15,8 @@ from lodkin.api.sparql.request import Query, QueryError
 from lodkin.web.description import Description
 from lodkin.web.edition import app_settings, edition
 from lodkin.web.pages import lookups, policy
-from lodkin.web.pages.node import Node, term
+from lodkin.web.pages.memory import per_snapshot
+from lodkin.web.pages.node import Node
 
 #: Of the files in the npm package @zazuko/yasgui 4.6.2.
 YASGUI_INTEGRITY = {
@@ -84,8 +85,9 @@ def _page(text: str, **context: Any) -> str:
     )
 
 
+@per_snapshot
 def _examples() -> dict[str, Node]:
-    iris = lookups.having("rdf:type", term("sh:SPARQLExecutable"))
+    iris = [row["example"].value for row in lookups.select("examples")]
     return {iri.partition("#example-")[2]: Node(iri) for iri in iris}
 
 

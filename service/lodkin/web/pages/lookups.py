@@ -35,10 +35,9 @@ def tally(predicate: str) -> dict[str, int]:
 
 
 @per_snapshot
-def having(predicate: str, value: ox.NamedNode | ox.Literal | None = None) -> list[str]:
+def having(predicate: str, value: str = "") -> list[str]:
     """The IRIs of the resources that have a property, or that value of it, in order."""
-    quads = edition().graph.quads_for_pattern(None, term(predicate), value)
-    return sorted({quad.subject.value for quad in quads})  # type: ignore[union-attr]
+    return edition().facets.having(predicate, value)
 
 
 @per_snapshot

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import pyoxigraph as ox
 from flask import abort
 
 from lodkin.namespaces import LK
@@ -13,7 +12,7 @@ from lodkin.web.edition import edition
 from lodkin.web.pages import lookups, spelling
 from lodkin.web.pages.lookups import Positions
 from lodkin.web.pages.memory import per_snapshot
-from lodkin.web.pages.node import concept, term
+from lodkin.web.pages.node import concept
 
 #: A dataset is about a topic that accounts for this much of it.
 TOPIC_SHARE = 0.1
@@ -25,12 +24,12 @@ _SIZES = {
     "medium": ("100,000 to 10 million", 1e5, 1e7),
     "large": ("10 million or more", 1e7, np.inf),
 }
-_AVAILABILITIES: dict[str, tuple[str, str, list[ox.NamedNode | None]]] = {
-    "dump": ("Has a dump", "void:dataDump", [None]),
-    "endpoint": ("Has a SPARQL endpoint", "void:sparqlEndpoint", [None]),
-    "read": ("Read at the last visit", "lk:state", [term("lk:Read")]),
-    "failing": ("Failed at the last visit", "lk:state", [term("lk:Failed"), term("lk:Stale")]),
-    "described": ("Description only", "lk:state", [term("lk:Described")]),
+_AVAILABILITIES = {
+    "dump": ("Has a dump", "void:dataDump", [""]),
+    "endpoint": ("Has a SPARQL endpoint", "void:sparqlEndpoint", [""]),
+    "read": ("Read at the last visit", "lk:state", [LK + "Read"]),
+    "failing": ("Failed at the last visit", "lk:state", [LK + "Failed", LK + "Stale"]),
+    "described": ("Description only", "lk:state", [LK + "Described"]),
 }
 
 
@@ -51,7 +50,7 @@ def filters() -> dict[str, dict[str, Option]]:
         "suitability": {
             iri.removeprefix(LK): Option(
                 concept(spelling.short(iri))["rdfs:label"].capitalize(),
-                partial(_having, "lk:suits", ox.NamedNode(iri)),
+                partial(_having, "lk:suits", iri),
             )
             for iri in lookups.tally("lk:suits")
         },
@@ -102,7 +101,7 @@ def _about(topic: int) -> Positions:
 
 
 @per_snapshot
-def _having(predicate: str, *values: ox.NamedNode | None) -> Positions:
+def _having(predicate: str, *values: str) -> Positions:
     iris = [iri for value in values for iri in lookups.having(predicate, value)]
     return lookups.positions_of(iris)
 
@@ -113,9 +112,9 @@ def _sized(low: float, high: float) -> Positions:
 
 
 def _licences() -> dict[str, Option]:
-    addresses: dict[str, list[ox.NamedNode]] = {}
+    addresses: dict[str, list[str]] = {}
     for iri in lookups.tally("dcterms:license"):
-        addresses.setdefault(spelling.licence(iri), []).append(ox.NamedNode(iri))
+        addresses.setdefault(spelling.licence(iri), []).append(iri)
     return {
         name: Option(name, partial(_having, "dcterms:license", *addresses[name]))
         for name in sorted(list(addresses)[:_LISTED_LICENCES])

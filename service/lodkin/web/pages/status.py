@@ -1,11 +1,10 @@
 """What the crawler read, and what it could not."""
 
-import pyoxigraph as ox
 from flask import abort, render_template, request
 
 from lodkin.namespaces import LK
 from lodkin.web.pages import lookups
-from lodkin.web.pages.node import Node, concept, term
+from lodkin.web.pages.node import Node, concept
 from lodkin.web.pages.paging import page_of
 
 #: Those that need the operator's attention come first.
@@ -24,13 +23,13 @@ def status() -> str:
         predicate, known = "lk:state", states
     if chosen and chosen not in known:
         abort(404, f"No dataset is listed as “{chosen}”")
-    iris = lookups.having(predicate, term(f"lk:{chosen}")) if chosen else []
+    iris = lookups.having(predicate, LK + chosen) if chosen else []
     page = page_of(len(iris), _ROWS_A_PAGE)
     return render_template(
         "status.html",
         states=states,
         failures=failures,
-        partial=len(lookups.having("lk:isPartial", ox.Literal(True))),
+        partial=len(lookups.having("lk:isPartial", "true")),
         chosen=chosen and concept(f"lk:{chosen}"),
         # A failure is said of a visit, which is a fragment of its dataset.
         datasets=[Node(iri.partition("#")[0]) for iri in iris[page.span]],
