@@ -122,3 +122,9 @@ def test_uploads_can_be_turned_off(prefixed_store):
     with client_of(prefixed_store, uploads=False) as client:
         assert curl(client, NEWCOMER).status_code == 403
         assert "Find kin" not in texts(read(client, ""), "nav a")
+
+
+def test_lines_that_curl_has_joined_get_a_hint_and_other_faults_none(site):
+    assert "--data-binary" in curl(site, b"# Mine " + NEWCOMER.replace(b"\n", b"")).text
+    refusal = curl(site, b"id,name\n1,Anna\n")
+    assert (refusal.status_code, "--data-binary" in refusal.text) == (422, False)

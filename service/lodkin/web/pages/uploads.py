@@ -27,6 +27,7 @@ POOL = "uploads"
 
 #: Room for a form's boundaries and headers.
 _FORM_BYTES = 4096
+_CURLS_TYPE = "application/x-www-form-urlencoded"
 
 
 def pool(settings: Settings) -> workers.Workers:
@@ -102,5 +103,5 @@ def _advice(file: Path, name: str) -> dict[str, str]:
         abort(500, f"{name}: could not be read. {error}")
     except SourceError as error:
         # `curl -d @file` joins the lines, and a comment then swallows all that follows it.
-        is_from_curl = request.mimetype == "application/x-www-form-urlencoded"
-        abort(422, f"{error} (curl needs --data-binary)" if is_from_curl else str(error))
+        is_joined = request.mimetype == _CURLS_TYPE and b"\n" not in file.read_bytes()
+        abort(422, f"{error} (with curl, use --data-binary)" if is_joined else str(error))
