@@ -3,7 +3,6 @@
 Every run is of the paper's whole grid on both taxonomies, on one thread, with compiled kernels.
 """
 
-import csv
 import random
 import signal
 import time
@@ -16,7 +15,7 @@ import pyoxigraph as ox
 from scipy.stats import spearmanr
 
 from benchmarks import harness
-from benchmarks.harness import DUMPS, LODKIN, WORK, building, chosen, report
+from benchmarks.harness import DUMPS, LODKIN, WORK, building, chosen, dump_sources, report
 from lodkin.cocoe.arrays import mix
 from lodkin.cocoe.collecting import Collector
 from lodkin.cocoe.headlines import FORMULAS, means
@@ -188,9 +187,7 @@ def sampling():
 
 
 def listed(above):
-    with (DUMPS / "SOURCES.tsv").open(encoding="utf-8") as sources:
-        rows = csv.DictReader(sources, delimiter="\t")
-        return [DUMPS / row["file"] for row in rows if int(row["triples"]) > above]
+    return [DUMPS / row["file"] for row in dump_sources() if int(row["triples"]) > above]
 
 
 @cache

@@ -1,6 +1,7 @@
 """What the benchmarks share: the loopback guard, timing of whole processes, and the report."""
 
 import argparse
+import csv
 import os
 import runpy
 import subprocess
@@ -39,6 +40,12 @@ def chosen(description, usual, on_request=()):
         parser.error(f"no such part: {min(unknown)}")
     prepare()
     return [parts[name] for name in names] or usual
+
+
+def dump_sources():
+    """A row for each real dump, with its file, its triples and how strictly it parses."""
+    with (DUMPS / "SOURCES.tsv").open(encoding="utf-8") as table:
+        return list(csv.DictReader(table, delimiter="\t"))
 
 
 def install(*command):

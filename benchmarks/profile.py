@@ -4,7 +4,6 @@ The large files are the real dumps, written out again and again with a number ad
 and object, so that every copy is new.
 """
 
-import csv
 import re
 import sys
 from itertools import count, islice
@@ -12,7 +11,7 @@ from itertools import count, islice
 import pyoxigraph as ox
 from isal import igzip
 
-from benchmarks.harness import DUMPS, LODKIN, WORK, building, chosen, measure, report
+from benchmarks.harness import DUMPS, LODKIN, WORK, building, chosen, dump_sources, measure, report
 from lodkin.namespaces import PREFIXES, RDF
 from lodkin.read.documents import open_document, read_quads
 from lodkin.read.files import DumpFile
@@ -145,9 +144,7 @@ def seed():
     """The real dumps that a strict parser reads, with a mark where each copy's number goes."""
     file = WORK / "seed.txt"
     if not file.exists():
-        with (DUMPS / "SOURCES.tsv").open() as table:
-            rows = csv.DictReader(table, delimiter="\t")
-            names = [row["file"] for row in rows if row["parse"] == "strict"]
+        names = [row["file"] for row in dump_sources() if row["parse"] == "strict"]
         with building(file) as draft, draft.open("w", encoding="utf-8") as output:
             for dump in (DumpFile(DUMPS / name, name) for name in names):
                 for subject, predicate, value, _ in read_quads(dump, Settings()):

@@ -149,7 +149,7 @@ class Index:
         query = self._resolved(query)
         sampled = self.model.sketches[query] if isinstance(query, int) else Sampled.of(query.sketch)
         positions = [self.position(target) for target in targets]
-        if overlap := self.model.overlap(sampled, self._own(query)):
+        if overlap := self.model.overlap(sampled, self._own(query, sampled)):
             for position in positions:
                 for resource, candidate, name, weight in overlap.namesakes(position):
                     yield Pair(resource, candidate, name, round(weight, 4), self.slugs[position])
@@ -208,24 +208,24 @@ class Index:
             raise UsageError("An index takes a name, or a dataset that `api.describe` has read")
         return operator.index(query)
 
-    def _own(self, query: int | Dataset) -> int | None:
+    def _own(self, query: int | Dataset, sampled: Sampled) -> int | None:
         """The query's position, or that of the indexed dataset with its IRI or its resources."""
         if isinstance(query, int):
             return query
         named = self.model.positions.get(query.description.iri or "")
         if named is not None:
             return named
-        return self.model.sketches.resources.copy_of(Sampled.of(query.sketch).resources)
+        return self.model.sketches.resources.copy_of(sampled.resources)
 
     def _link_query(self, query: int | Dataset, limit: int) -> LinkQuery:
         model, vector = self.model, self.model.vector(query)
         kin = best(model.fused.vectors.dot(vector), max(limit, VOTERS) + 1)
         if isinstance(query, int):
             return model.link_query(query, kin)
-        own = self._own(query)
+        sampled = Sampled.of(query.sketch)
+        own = self._own(query, sampled)
         edges = edges_of(query, model.positions.get, model.uri_spaces.owner)
-        overlap = model.overlap(Sampled.of(query.sketch), own)
-        return LinkQuery(own, vector, kin, edges, spaces_of(query), overlap)
+        return LinkQuery(own, vector, kin, edges, spaces_of(query), model.overlap(sampled, own))
 
     def _described(self, target: int | str) -> tuple[str | None, str, str]:
         return self.model.names_of(target) if isinstance(target, int) else (None, target, target)

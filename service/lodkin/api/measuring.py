@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyoxigraph as ox
@@ -31,9 +31,6 @@ from lodkin.values.cocoe import Cocoe
 from lodkin.values.dataset import Dataset
 from lodkin.values.keys import Keys, Kind, is_kind
 from lodkin.values.record import Record
-
-if TYPE_CHECKING:
-    pass
 
 logger = logging.getLogger(__name__)
 

@@ -95,7 +95,7 @@ class Table:
         for column, kind in enumerate(self._kinds):
             known = [self._find(cell) is not None for cell in self._cells(column) if cell]
             surely = kind == "datasets" or any(map(_IRI.fullmatch, self._cells(column)))
-            enough = any(known) if surely else any(known) and sum(known) >= len(known) / 2
+            enough = any(known) and (surely or sum(known) >= len(known) / 2)
             if enough and kind in (None, "datasets", "verdict"):
                 columns.append(column)
         return columns
