@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.harness import DATA, ROOT, WORK, install, measure, prepare, report
-from lodkin.cli.main import spare_the_collector
+from lodkin.cli.startup import spare_the_collector
 
 TOPICS, SWEEPS, SEED = 284, 1040, 1
 MALLET, TOMOTOPY = WORK / "mallet", WORK / "tomotopy"

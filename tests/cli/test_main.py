@@ -34,6 +34,17 @@ def test_quick_commands_load_no_heavy_library(lodkin, example_store, arguments, 
     assert needed - {"onnxruntime"} <= loaded & HEAVY <= needed
 
 
+def test_the_modules_that_scipy_imports_for_nothing_run_only_if_they_are_used():
+    script = """
+import sys
+from lodkin.cli.startup import tune_process
+tune_process()
+import numpy, scipy.sparse
+assert not {"numpy.f2py.f2py2e", "numpy.testing._private"} & set(sys.modules)
+numpy.testing.assert_equal(1, 1)"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_help_with_an_example(lodkin, name):
     assert f"  lodkin {name}" in lodkin(name, "--help").stdout

@@ -106,7 +106,8 @@ def test_a_long_chain_has_its_whole_length_as_diameter():
     assert measured(chain, **SMALL_GRID).statistics.diameter == 5000
 
 
-def test_the_result_depends_on_the_seed_but_not_on_order_or_threads():
+def test_the_result_depends_on_the_seed_but_not_on_order_or_threads(monkeypatch):
+    monkeypatch.setattr("lodkin.cocoe.pipeline._THREADED_TRIPLES", 0)
     triples = graphs.tangle(3)
     first = measured(triples)
     assert measured(triples, seed=1, **SMALL_GRID).tasks == first.tasks

@@ -1,16 +1,14 @@
 """The `lodkin` command: finds its subcommands, and turns failures into one line."""
 
-import atexit
 import errno
-import gc
 import importlib
 import logging
-import os
 from typing import Any
 
 import click
 
 from lodkin.cli.output import WarningHandler
+from lodkin.cli.startup import tune_process
 from lodkin.errors import LodkinError, UsageError
 from lodkin.values.formulas import printable
 
@@ -45,9 +43,7 @@ class Commands(click.Group):
     """Each command is `command` in the module of its name, imported only when it is needed."""
 
     def main(self, *arguments: Any, **options: Any) -> Any:
-        spare_the_collector()
-        # Else each of OpenBLAS's threads spins for 50 ms after NumPy is loaded, and after each use.
-        os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
+        tune_process()
         return super().main(*arguments, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -77,16 +73,6 @@ class Commands(click.Group):
                 raise
             cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
             raise click.ClickException(printable(cause)) from error
-
-
-def spare_the_collector() -> None:
-    """Make garbage collection rare, and skip it at exit.
-
-    It would walk the libraries' millions of objects again and again while they load, and once
-    more at exit: a quarter of a short command's time.
-    """
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

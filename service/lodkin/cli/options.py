@@ -14,7 +14,6 @@ from lodkin.settings import Settings
 from lodkin.settings.loading import flag_of, load_settings
 from lodkin.settings.publish import PublishSettings
 from lodkin.settings.remembered import REMEMBERED
-from lodkin.values.visit import SourceKind
 
 Command = Callable[..., Any]
 
@@ -114,9 +113,10 @@ def _option(field: Field[Any], *, hidden: bool) -> Callable[[Command], Command]:
     return click.option(flag, metavar=metavar, multiple=many, help=meaning, hidden=hidden)
 
 
-read_as_option = click.option(
-    "--as",
-    "read_as",
-    type=click.Choice(get_args(SourceKind)),
-    help="What the sources are. With auto, their content decides.",
-)
+def read_as_option(command: Command) -> Command:
+    """`--as`, given to the command as `read_as`."""
+    from lodkin.values.visit import SourceKind  # Loads most of the values.
+
+    kinds = click.Choice(get_args(SourceKind))
+    meaning = "What the sources are. With auto, their content decides."
+    return click.option("--as", "read_as", type=kinds, help=meaning)(command)

@@ -35,6 +35,8 @@ Heuristic = Callable[[Landscape], ArrayLike]
 #: those in a component with one that has.
 _LEAST_COVERAGE = 0.05
 _LEAST_REACH = 0.5
+#: In a smaller graph the kernels end so soon that threads would only wait for the GIL.
+_THREADED_TRIPLES = 1000
 
 _NO_STATISTICS = Statistics(
     triples=0, nodes=0, edges=0, components=0, diameter=0, mean_path=Estimate(0, 0), coverage=0
@@ -97,7 +99,7 @@ def _measure(
     samples, visits = [], []
     with ThreadPoolExecutor(threads) as pool:
         # On the caller's own thread, its signals can end the work.
-        run = pool.map if threads > 1 else map
+        run = pool.map if threads > 1 and len(triples) >= _THREADED_TRIPLES else map
         for heuristic, taxonomy, preferences in edge_preferences(landscape, method, extensions):
             used = {taxonomy: landscape.taxonomies[taxonomy]} if taxonomy else landscape.taxonomies
             measurer = WalkMeasurer(landscape, used, extensions.measures)

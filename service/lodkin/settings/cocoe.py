@@ -1,13 +1,12 @@
 """Settings for CoCoE."""
 
-from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from lodkin.errors import UsageError
 from lodkin.settings.common import RunSettings
-from lodkin.settings.field import Positive, Share, setting
+from lodkin.settings.field import Positive, Share, setting, settings_group
 from lodkin.values.cocoe import HEURISTICS, Method
 
 Length = Annotated[int, Meta(ge=1, le=1000)]
@@ -16,7 +15,7 @@ Heuristic = Literal["H1", "H2", "H3", "H4"]
 Taxonomy = Literal["weight", "similarity"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class CocoeSettings(RunSettings):
     """The sample size, walks and precision of CoCoE's measures."""
 

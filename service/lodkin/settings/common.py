@@ -1,19 +1,18 @@
 """Settings that several stages share."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
-from lodkin.settings.field import Count, Positive, setting
+from lodkin.settings.field import Count, Positive, setting, settings_group
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class StoreSettings:
     """Where the store is."""
 
     store: Path = setting(Path("lodkin-store"), "The folder of crawl records and snapshots.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class RunSettings:
     """The random seed and the number of workers."""
 

@@ -1,14 +1,13 @@
 """Settings for a crawl."""
 
 import hashlib
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Self
 
 from msgspec import Meta, Struct
 
 from lodkin.settings.common import RunSettings
-from lodkin.settings.field import Positive, Seconds, Share, setting
+from lodkin.settings.field import Positive, Seconds, Share, setting, settings_group
 
 Slug = Annotated[str, Meta(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*\Z", max_length=80)]
 Pattern = Annotated[str, Meta(min_length=1)]
@@ -80,7 +79,7 @@ class UnionRule(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     members: Annotated[tuple[str, ...], Meta(min_length=2)]
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class CrawlSettings(RunSettings):
     """What a crawl reads and keeps, and the operator's rules."""
 

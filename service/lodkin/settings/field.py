@@ -1,7 +1,7 @@
 """How a setting is declared, and how settings are read by group and named in messages."""
 
 import dataclasses
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, dataclass_transform
 
 from msgspec import Meta
 
@@ -11,6 +11,15 @@ Count = Annotated[int, Meta(ge=0)]
 Positive = Annotated[int, Meta(ge=1)]
 Seconds = Annotated[float, Meta(gt=0)]
 Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+def settings_group(cls: type[T]) -> type[T]:
+    """Declare a group of settings.
+
+    Only `Settings` is compared or printed, and making those methods would slow every start.
+    """
+    return dataclasses.dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
 
 
 def setting(default: T, meaning: str, *, flag: bool = True) -> T:

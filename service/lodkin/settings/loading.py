@@ -2,7 +2,6 @@
 
 import difflib
 import os
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from pathlib import Path
@@ -43,6 +42,8 @@ def flag_of(name: str) -> str:
 
 
 def _read_file(file: Path) -> dict[str, Any]:
+    import tomllib  # Most runs have no file.
+
     try:
         table = tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except OSError as error:

@@ -1,16 +1,15 @@
 """Settings for requests to other hosts."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec import Meta
 
-from lodkin.settings.field import Count, Positive, Seconds, setting
+from lodkin.settings.field import Count, Positive, Seconds, setting, settings_group
 
 Pause = Annotated[float, Meta(ge=0)]
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class ClientSettings:
     """Which hosts may be contacted, and the limits on requests to them."""
 
@@ -61,7 +60,7 @@ class ClientSettings:
     max_redirects: Count = setting(10, "The redirects followed for one request.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class EndpointSettings(ClientSettings):
     """The limits on reading a SPARQL endpoint."""
 
@@ -79,7 +78,7 @@ class EndpointSettings(ClientSettings):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class LabelSettings(ClientSettings):
     """The limits on fetching vocabularies for their labels."""
 
@@ -93,6 +92,6 @@ class LabelSettings(ClientSettings):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class NetSettings(EndpointSettings, LabelSettings):
     """Every setting for requests to other hosts."""

@@ -1,17 +1,16 @@
 """Settings for the pages and uploads."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec import Meta
 
-from lodkin.settings.field import Count, Positive, Seconds, setting
+from lodkin.settings.field import Count, Positive, Seconds, setting, settings_group
 
 #: A URL or an absolute path, with nothing that could end a directive of a security policy.
 UrlOrPath = Annotated[str, Meta(pattern=r"^(https?://[\w.:\[\]-]+)?/[\w./@%~+-]*\Z")]
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class PageSettings:
     """The settings of the HTML pages, and the limits on uploads."""
 

@@ -1,16 +1,15 @@
 """Settings for what is published."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec import Meta
 
-from lodkin.settings.field import Positive, setting
+from lodkin.settings.field import Positive, setting, settings_group
 
 WebAddress = Annotated[str, Meta(pattern="^https?://")]
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class PublishSettings:
     """What a snapshot says about the catalogue, and how much about each dataset."""
 

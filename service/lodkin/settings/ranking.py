@@ -1,10 +1,9 @@
 """Settings for ranking."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from lodkin.settings.common import RunSettings
-from lodkin.settings.field import Count, Positive, setting
+from lodkin.settings.field import Count, Positive, setting, settings_group
 
 #: The `embedding_model` that stands for one of the next two.
 AUTOMATIC = "auto"
@@ -12,7 +11,7 @@ ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class RankingSettings(RunSettings):
     """The settings of the default ranking and its embedding model."""
 

@@ -1,14 +1,13 @@
 """Settings for reading dumps."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec import Meta
 
-from lodkin.settings.field import Positive, Seconds, setting
+from lodkin.settings.field import Positive, Seconds, setting, settings_group
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class ReadSettings:
     """The limits on unpacking, parsing and profiling a dump."""
 

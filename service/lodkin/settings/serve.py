@@ -1,17 +1,16 @@
 """Settings for the server and its SPARQL endpoint."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec import Meta
 
 from lodkin.settings.common import RunSettings
-from lodkin.settings.field import Count, Positive, Seconds, setting
+from lodkin.settings.field import Count, Positive, Seconds, setting, settings_group
 
 Port = Annotated[int, Meta(ge=1, le=65535)]
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class QuerySettings:
     """The limits on a SPARQL query, in the server and in `lodkin query`."""
 
@@ -33,7 +32,7 @@ class QuerySettings:
     max_query_wait_seconds: Seconds = setting(5.0, "A query that waits longer gets status 503.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class ServeSettings(QuerySettings, RunSettings):
     """Where the server listens, and the limits on its clients."""
 

@@ -1,12 +1,11 @@
 """Settings for the topic model."""
 
-from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from lodkin.settings.common import RunSettings
-from lodkin.settings.field import Positive, Share, setting
+from lodkin.settings.field import Positive, Share, setting, settings_group
 from lodkin.values.variant import Variant
 
 MAX_TOPICS = 5000
@@ -15,7 +14,7 @@ Engine = Literal["gibbs", "gensim"]
 Criterion = Literal["size", "coherence", "likelihood", "arun"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class TopicSettings(RunSettings):
     """How Tapioca's documents are made and its topics trained."""
 
@@ -49,7 +48,7 @@ class TopicSettings(RunSettings):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@settings_group
 class EvaluationSettings:
     """The limits on `lodkin evaluate`."""
 

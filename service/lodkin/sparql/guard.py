@@ -4,8 +4,8 @@ Oxigraph cannot switch SERVICE off, and no pattern can tell the keyword from the
 a string, a comment, an IRI or a name. So its own parser is the judge.
 """
 
+import os
 import re
-import secrets
 
 import pyoxigraph as ox
 
@@ -78,6 +78,8 @@ def _cause(expectation: str) -> str:
 
 
 def _word_not_in(text: str) -> str:
+    import secrets  # Slow to load, and few queries need it.
+
     while True:
         word = "".join(secrets.choice(_NEUTRAL_LETTERS) for _ in "service")
         if word not in text:
@@ -86,7 +88,7 @@ def _word_not_in(text: str) -> str:
 
 def _parse_error(text: str, base_iri: str) -> SyntaxError | None:
     """Parse without running: a value for a variable that the query lacks stops it in between."""
-    absent = ox.Variable("v" + secrets.token_hex())
+    absent = ox.Variable("v" + os.urandom(32).hex())
     try:
         ox.Store().query(
             text, base_iri=base_iri, prefixes=PREFIXES, substitutions={absent: ox.Literal(0)}

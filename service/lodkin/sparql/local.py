@@ -3,7 +3,7 @@
 import io
 import os
 from functools import lru_cache
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from lodkin.errors import UsageError
 from lodkin.settings import Settings
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 def answer(request: Query, settings: Settings) -> tuple[str, IO[bytes]]:
     """The media type of the result, and the result as a file for you to close."""
     snapshot = open_snapshot(settings.store)
-    limits = QuerySettings(**values_of(settings, QuerySettings))
-    media_type, body = _engine(limits, os.getpid()).answer(snapshot, request)
+    limits = values_of(settings, QuerySettings)
+    media_type, body = _engine(os.getpid(), **limits).answer(snapshot, request)
     return media_type, io.BytesIO(body) if isinstance(body, bytes) else body
 
 
@@ -48,6 +48,6 @@ def _as_rdflib(media_type: str, body: IO[bytes]) -> "Result":
 
 
 @lru_cache(maxsize=1)
-def _engine(limits: QuerySettings, process: int) -> Engine:
+def _engine(process: int, **limits: Any) -> Engine:
     """Keeps a worker between calls. A forked process must not talk to its parent's."""
-    return Engine(limits)
+    return Engine(QuerySettings(**limits))

@@ -8,7 +8,6 @@ import fcntl
 import os
 import re
 import shutil
-import uuid
 import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -118,7 +117,7 @@ def live_manifest(store: Path) -> Manifest | None:
 @contextmanager
 def new_snapshot(store: Path) -> Iterator[Snapshot]:
     """An empty snapshot to fill, which goes live when the block ends without an error."""
-    draft = Snapshot(store / "snapshots" / uuid.uuid4().hex)
+    draft = Snapshot(store / "snapshots" / os.urandom(16).hex())
     draft.folder.parent.mkdir(parents=True, exist_ok=True)
     remove_unused(store)  # What a killed run left behind may be the room that this one needs.
     try:
