@@ -30,10 +30,28 @@ _HASH_BITS = ~_U(KIND_MASK)
 def term_key(term: str) -> int:
     """The key of an IRI or a literal, spelt as `str` spells a pyoxigraph term.
 
+    It is always interpreted, so that the few terms of each query never make a server load Numba.
+
     >>> hex(term_key("<http://example.org/a>")), Kind(term_key('"a"@en') & KIND_MASK).name
     ('0xa642d20b9e4a15ac', 'LITERAL')
     """
-    return int(term_keys([term])[0])
+    text = _padded(term)
+    with np.errstate(over="ignore"):
+        return int(key_of(text, 0, len(text) - len(PADDING), 0))
+
+
+def number_key(literal: str) -> int:
+    """The key of a literal that is a decimal number, whichever way it is spelt.
+
+    >>> len({number_key(f'"{text}"') for text in ("10", "+010", "10.00", "1", "-10", "0", "-0.0")})
+    4
+    """
+    with np.errstate(over="ignore"):
+        return int(key_of_number(_padded(literal), 0))
+
+
+def _padded(term: str) -> Text:
+    return np.frombuffer(term.encode(errors="replace") + PADDING, np.uint8)
 
 
 def term_keys(terms: Iterable[str]) -> Keys:
@@ -67,6 +85,23 @@ def key_of(text: Text, start: int, end: int, salt: int) -> np.uint64:
     else:
         kind = Kind.BLANK
     return murmur(text, start, end, salt) & _HASH_BITS | _U(kind.value)
+
+
+@inlined
+def key_of_number(text: Text, quote: int) -> np.uint64:
+    """The key of the number in the literal that opens at `quote`, less any zeros that pad it."""
+    start = end = quote + 1
+    has_point = False
+    while byte_at(text, end) != ord('"'):
+        has_point |= byte_at(text, end) == ord(".")
+        end += 1
+    while byte_at(text, start) in (ord("+"), ord("-"), ord("0")):
+        start += 1
+    if has_point:
+        while byte_at(text, end - 1) == ord("0"):
+            end -= 1
+        end -= byte_at(text, end - 1) == ord(".")
+    return murmur(text, start, end, int(byte_at(text, quote + 1) == ord("-") and start < end))
 
 
 @inlined

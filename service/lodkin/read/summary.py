@@ -10,7 +10,7 @@ from lodkin.namespaces import OWL
 from lodkin.read.batch import OBJECT, PREDICATE, SUBJECT, Batch, Rows
 from lodkin.read.counts import ProfileCounter
 from lodkin.read.key_sets import BottomKSample, KeySet, Numbers
-from lodkin.read.keys import Text, byte_at, iri_keys, murmur, signed, triple_keys
+from lodkin.read.keys import Text, iri_keys, key_of_number, signed, triple_keys
 from lodkin.read.quotient import Quotient
 from lodkin.read.scanner import Positions
 from lodkin.read.signatures import SignatureFilter, SignatureTable
@@ -174,21 +174,8 @@ def _insert(table: NDArray[np.uint8], keys: Keys, probes: int) -> None:
 
 @kernel(lambda text, spans, rows: 20 * len(rows))
 def _number_keys(text: Text, spans: Positions, rows: Rows) -> Keys:
-    """`key_of_number` of some objects."""
+    """The `number_key` of some objects."""
     keys = np.empty(len(rows), np.uint64)
     for index in range(len(rows)):
-        start = end = first = signed(spans[rows[index], OBJECT, 0]) + 1
-        has_point = False
-        while byte_at(text, end) != ord('"'):
-            has_point |= byte_at(text, end) == ord(".")
-            end += 1
-        while byte_at(text, start) in (ord("+"), ord("-"), ord("0")):
-            start += 1
-        if has_point:
-            while byte_at(text, end - 1) == ord("0"):
-                end -= 1
-            end -= byte_at(text, end - 1) == ord(".")
-        keys[index] = murmur(
-            text, start, end, int(byte_at(text, first) == ord("-") and start < end)
-        )
+        keys[index] = key_of_number(text, signed(spans[rows[index], OBJECT, 0]))
     return keys

@@ -8,7 +8,7 @@ import re
 import numpy as np
 
 from lodkin.namespaces import XSD
-from lodkin.values.keys import KIND_MASK, Keys, Kind
+from lodkin.values.keys import Keys
 
 #: Nodes that have the same classes and properties. Of literals, the key is that of the datatype.
 GROUP = np.dtype([("key", "<u8"), ("size", "<u8"), ("kind", "u1")])
@@ -34,7 +34,6 @@ NUMBER_TYPES = frozenset(
 
 _HOST = re.compile(r"[^:]*:(?://[^/]*)?|")
 _MULTIPLIER = 0xC6A4A7935BD1E995
-_WORD = (1 << 64) - 1
 
 
 def mix(keys: Keys, others: Keys | np.uint64) -> Keys:
@@ -73,33 +72,3 @@ def datatype_family(datatype: str) -> str:
     if datatype in NUMBER_TYPES:
         return XSD + "decimal"
     return XSD + "dateTime" if datatype == XSD + "dateTimeStamp" else datatype
-
-
-def key_of_term(term: str) -> np.uint64:
-    """`read.keys.term_key` in plain Python, for the few terms of a query: Numba is slow to load."""
-    kind = Kind.LITERAL if term.startswith('"') else Kind.IRI
-    return np.uint64(_murmur(term.encode(errors="replace"), 0) & ~KIND_MASK | kind)
-
-
-def key_of_number(lexical: str) -> np.uint64:
-    """The key of a decimal number, whichever way it is spelt.
-
-    >>> len({key_of_number(text) for text in ("10", "+010", "10.00", "1", "-10", "0", "-0.0")})
-    4
-    """
-    digits = lexical.lstrip("+-0")
-    digits = digits.rstrip("0").removesuffix(".") if "." in digits else digits
-    is_negative = lexical.startswith("-") and digits != ""
-    return np.uint64(_murmur(digits.encode(errors="replace"), is_negative))
-
-
-def _murmur(text: bytes, seed: int) -> int:
-    state = seed ^ len(text) * _MULTIPLIER & _WORD
-    for start in range(0, len(text), 8):
-        word = int.from_bytes(text[start : start + 8], "little")
-        if start + 8 <= len(text):
-            word = word * _MULTIPLIER & _WORD
-            word = (word ^ word >> 47) * _MULTIPLIER & _WORD
-        state = (state ^ word) * _MULTIPLIER & _WORD
-    state = (state ^ state >> 47) * _MULTIPLIER & _WORD
-    return state ^ state >> 47

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from lodkin.errors import UsageError
 from lodkin.index.sources import patterns
 from lodkin.namespaces import PREFIXES
-from lodkin.read.keys import iri_keys, term_key
+from lodkin.read.keys import iri_keys, term_key, term_keys
 from lodkin.values.dataset import Dataset
 from lodkin.values.description import Description
 from lodkin.values.profile import Basis, Figure, Partition, Problem, Profile
-from lodkin.values.summary import DESCRIBED, key_of_term, mix
+from lodkin.values.summary import DESCRIBED, mix
 from tests.index.sources.stores import PROLOGUE, dumped, oxigraph, selector_of, verdicts
 from tests.read.dumps import EX
 
@@ -232,4 +232,4 @@ def test_a_filter_beyond_the_sketch_misses_nothing(tmp_path, monkeypatch, most_b
 def test_a_querys_terms_get_the_keys_of_a_dumps():
     for length, (start, end) in itertools.product(range(20), ["<>", '""']):
         term = start + "aü"[length % 2] * length + end
-        assert key_of_term(term) == term_key(term)
+        assert term_key(term) == term_keys([term])[0]

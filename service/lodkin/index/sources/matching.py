@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from lodkin.index.sources.tables import Flags, Positions, Postings, SourceTables, iri_key
 from lodkin.namespaces import RDF, XSD
+from lodkin.read.keys import number_key, term_key
 from lodkin.values.csr import expand_ranges
 from lodkin.values.keys import Keys, Kind
 from lodkin.values.summary import (
@@ -24,8 +25,6 @@ from lodkin.values.summary import (
     NUMBER_TYPES,
     class_keys,
     datatype_family,
-    key_of_number,
-    key_of_term,
     mix,
 )
 
@@ -255,9 +254,9 @@ def _value_key(literal: ox.Literal) -> Keys | None:
     """What a filter has for a literal, or `None` if a dump may spell it in unknown ways."""
     datatype = literal.datatype.value
     if datatype in NUMBER_TYPES:
-        return np.array([key_of_number(literal.value)])
+        return np.array([number_key(str(literal))], np.uint64)
     if _RESPELT.fullmatch(datatype) or (
         _DATES.fullmatch(datatype) and _ZONED.search(literal.value)
     ):
         return None
-    return np.array([key_of_term(str(literal))])
+    return np.array([term_key(str(literal))], np.uint64)

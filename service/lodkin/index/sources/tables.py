@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from lodkin.read.keys import term_key
 from lodkin.values.keys import Keys
 from lodkin.values.packed import PackedBytes, unpack
 from lodkin.values.sources import DataLocations
@@ -17,7 +18,6 @@ from lodkin.values.summary import (
     HOST,
     MENTIONED,
     host_of,
-    key_of_term,
     mix,
     probe,
 )
@@ -31,7 +31,7 @@ _FEW_KEYS = 256
 
 def iri_key(iri: str) -> Keys:
     """An IRI's key, as an array of one."""
-    return np.array([key_of_term(f"<{iri}>")])
+    return np.array([term_key(f"<{iri}>")], np.uint64)
 
 
 class Postings(NamedTuple):
