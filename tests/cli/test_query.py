@@ -36,6 +36,7 @@ def test_a_file_as_windows_saves_it(query, tmp_path):
     ("arguments", "status", "words"),
     [
         (["bad.rq"], 1, "bad.rq: Syntax error at line 2"),
+        (["mac.rq"], 1, "mac.rq: Syntax error at line 3, column 7, near '{ ?s }'"),
         (["latin.rq"], 1, "latin.rq: The query is not in UTF-8"),
         (["missing.rq"], 1, "missing.rq: No such file"),
         ([GRAPH, "--format", "csv"], 2, "--format csv is only for SELECT and ASK"),
@@ -45,6 +46,7 @@ def test_a_file_as_windows_saves_it(query, tmp_path):
 )
 def test_a_failure_is_one_line(query, tmp_path, arguments, status, words):
     (tmp_path / "bad.rq").write_text("SELECT *\n{ ?s }")
+    (tmp_path / "mac.rq").write_bytes(b"# All\rSELECT *\r{ ?s }")
     (tmp_path / "latin.rq").write_bytes("ASK {} # Ä".encode("latin-1"))
     done = query(*arguments, status=status, cwd=tmp_path)
     assert (done.stdout, done.stderr.count("\n")) == ("", 1)

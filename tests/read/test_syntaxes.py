@@ -127,7 +127,7 @@ def json_line(number, **more):
     )
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\n\n"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\n\n", "\r"])
 def test_json_ld_lines(read, end):
     text = end.join(map(json_line, range(30)))
     assert (

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from lodkin.read.unpack import Chunks, recut
+from lodkin.read.unpack import Chunks, after_last_line, recut
 
 _NAME = re.compile(r"\.(?:ndjson|jsonl|ndjsonld|jsonldl)(?:\.\w+)?(?:\?.*)?$", re.IGNORECASE)
 
@@ -18,20 +18,20 @@ def is_json_lines(head: bytes, name: str) -> bool:
     >>> is_json_lines(b'{"a": 1}\n{"a": 2}', "x"), is_json_lines(b'{"a":\n{"a": 2}}', "x.jsonl")
     (True, False)
     """
-    first, line_end, rest = head.lstrip().partition(b"\n")
-    if not line_end:  # The line may be longer than the head.
+    first, *rest = re.split(rb"[\r\n]", head.lstrip(), maxsplit=1)
+    if not rest:  # The line may be longer than the head.
         return bool(_NAME.search(name))
     try:
         json.loads(first)
     except (ValueError, RecursionError):
         return False
-    return rest.lstrip().startswith((b"{", b"["))
+    return rest[0].lstrip().startswith((b"{", b"["))
 
 
 def numbered_lines(chunks: Chunks, name: str, max_bytes: int) -> Iterator[tuple[int, bytes]]:
     """The lines that are not blank, counted from one."""
-    texts = recut(chunks, lambda _, chunk: chunk.rfind(b"\n") + 1, name, max_bytes)
-    lines = (line for text in texts for line in text.removesuffix(b"\n").split(b"\n"))
+    texts = recut(chunks, after_last_line, name, max_bytes)
+    lines = (line for text in texts for line in text.splitlines())
     return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
 
 

@@ -23,7 +23,7 @@ from lodkin.read.key_sets import KeyNumbering
 from lodkin.read.keys import PADDING, triple_keys
 from lodkin.read.scanner import UNNAMED, Positions, scan
 from lodkin.read.syntax import TRIAL_BYTES, Syntax, turtle_at
-from lodkin.read.unpack import CHUNK_BYTES, recut
+from lodkin.read.unpack import CHUNK_BYTES, after_last_line, recut
 from lodkin.values.keys import Keys, Kind
 
 _NQUADS = ox.RdfFormat.N_QUADS
@@ -91,7 +91,7 @@ class DocumentParser:
 
     def _read_lines(self, document: RdfDocument) -> Iterator[Batch]:
         limit = self._tracker.settings.max_line_bytes
-        texts = recut(document.chunks, _after_last_line, self._name, limit, PADDING)
+        texts = recut(document.chunks, after_last_line, self._name, limit, PADDING)
         for text in texts:
             keys, spans, odd, line_count = scan(np.frombuffer(text, np.uint8), False, self._salt)
             quads, turtle = self._parse_odd_lines(document, text, odd)
@@ -158,8 +158,3 @@ class DocumentParser:
             names[:, 0] = numbers
             keys[is_unnamed] = triple_keys(names) & ~UNNAMED | np.uint64(Kind.BLANK)
         return Batch(text, keys, spans)
-
-
-def _after_last_line(_: bytes, chunk: bytes) -> int:
-    # A final carriage return may be half of a line end.
-    return chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1

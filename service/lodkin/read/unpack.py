@@ -101,6 +101,12 @@ def recut(
         yield rest + end
 
 
+def after_last_line(_: bytes, chunk: bytes) -> int:
+    """A boundary for `recut`: the last line end, of any kind."""
+    # A final carriage return may be half of a line end.
+    return chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
+
+
 @dataclass(frozen=True)
 class UnpackedFile:
     """An unpacked file. Its chunks must be read before the next member is asked for."""

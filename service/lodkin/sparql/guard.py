@@ -16,7 +16,8 @@ _SERVICE = re.compile("service", re.IGNORECASE | re.ASCII)
 #: No keyword, number or escape sequence is made of these.
 _NEUTRAL_LETTERS = "ghjkmpqvwxyz"
 _POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
-_PROLOGUE = r"(?:\s|#.*+|(?:PREFIX[^<]*+|BASE\s*+)<[^>]*+>)*+"
+_LINE_END = re.compile(r"\r\n?|\n")
+_PROLOGUE = r"(?:\s|#[^\r\n]*+|(?:PREFIX[^<]*+|BASE\s*+)<[^>]*+>)*+"
 _UPDATE = re.compile(
     _PROLOGUE + r"(?:INSERT|DELETE|WITH|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY)\b", re.IGNORECASE
 )
@@ -53,8 +54,11 @@ def syntax_error(text: str, error: SyntaxError) -> QueryError:
     found = _POSITION.fullmatch(error.msg)
     if not found:
         return QueryError(400, f"Syntax error: {error.msg}")
-    line, column = int(found[1]), int(found[2])
-    near = text.split("\n")[line - 1][max(column - 25, 0) : column + 10].strip()
+    # Oxigraph counts only line feeds, though a lone CR ends a line too.
+    start = sum(len(each) + 1 for each in text.split("\n")[: int(found[1]) - 1])
+    before = _LINE_END.split(text[: start + int(found[2]) - 1])
+    line, column = len(before), len(before[-1]) + 1
+    near = _LINE_END.split(text)[line - 1][max(column - 25, 0) : column + 10].strip()
     place = f"Syntax error at line {line}, column {column}, near {near!r}"
     return QueryError(400, place + _cause(found[3]))
 

@@ -1,6 +1,7 @@
 """Who can answer a query and who knows an IRI, against Oxigraph and worked cases."""
 
 import itertools
+import json
 import random
 
 import numpy as np
@@ -126,6 +127,15 @@ def test_patterns_have_their_own_datasets_and_rows(selector):
         ("?f :by ?_1", [("films", 3), ("apart", 1)]),
         ("?f :born ?b (optional)", [("other", 1)]),
     ]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_any_line_end_closes_a_comment_and_stays_as_it_is_in_a_string(selector, end):
+    lines = ["# It's <a> query", "ASK { ?f :title 'Duel' . # One", f"<x:#> :title '''#{end}''' }}"]
+    found = selector.select(PROLOGUE + end.join(lines))
+    assert found.patterns[1].label.endswith(json.dumps(f"#{end}"))
+    with pytest.raises(UsageError, match="line 3"):
+        selector.select(end.join(["# Broken", "ASK {}", "}"]))
 
 
 def test_a_limit_cuts_the_lists_but_not_the_totals(selector):

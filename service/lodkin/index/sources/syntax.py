@@ -20,6 +20,11 @@ from lodkin.namespaces import PREFIXES
 Term = ox.NamedNode | ox.Literal | ox.Variable
 
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
+#: A line end that is a lone CR; or else an IRI, a comment, an escape or a string, in which alone
+#: a CR may be data.
+_CR_OR_TOKEN = re.compile(
+    r"""\r(?!\n)|<[^<>\s"]*+>|#[^\r\n]*+|\\.|("{3}|'{3}|"|')(?:\\.|[^\\])*?(?:\1|\Z)""", re.DOTALL
+)
 #: pyparsing's grammars are not made for threads.
 _PARSING = threading.Lock()
 _ours = threading.local()
@@ -48,8 +53,9 @@ class ParsedQuery:
     """
 
     def __init__(self, text: str) -> None:
+        text = _with_line_feeds(text.removeprefix("\ufeff"))
         try:
-            self.text: str = parser.expandUnicodeEscapes(text.removeprefix("\ufeff"))
+            self.text: str = parser.expandUnicodeEscapes(text)
             prologue, self.tree = _parse(self.text)
         except pyparsing.ParseBaseException as error:
             raise UsageError(_syntax_error(self.text, error)) from None
@@ -165,6 +171,11 @@ def descendants(node: Any, *, stop: tuple[str, ...] = ()) -> Iterator[CompValue]
     if isinstance(node, _LISTS):
         for child in node:
             yield from descendants(child, stop=stop)
+
+
+def _with_line_feeds(text: str) -> str:
+    """SPARQL also ends a line at a lone CR, where rdflib would go on with a comment."""
+    return _CR_OR_TOKEN.sub(lambda found: "\n" if found[0] == "\r" else found[0], text)
 
 
 def _parse(text: str) -> pyparsing.ParseResults:
