@@ -3,6 +3,7 @@
 A location is a URL as it was given, secrets and all, or an absolute path.
 """
 
+from collections.abc import Mapping
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal
@@ -113,6 +114,11 @@ class Validator(Value, frozen=True, kw_only=True):
     stamp: tuple[int, ...] = ()
 
 
+def digests(validators: Mapping[str, Validator]) -> dict[str, str]:
+    """The digest of each location's content."""
+    return {location: validator.digest for location, validator in validators.items()}
+
+
 class Hold(Value, frozen=True):
     """Datasets that a source has stopped listing, and that are not withdrawn yet."""
 
@@ -140,6 +146,8 @@ class Visit(Value, frozen=True, kw_only=True):
     #: The settings that bore on the last attempt's outcome, by name.
     settings: dict[str, str] = {}
     read_at: datetime | None = None
+    #: When an earlier release had read the same bytes, if that is what the last read found.
+    same_as_read_at: datetime | None = None
     is_endpoint: bool = False
     problems: tuple[Problem, ...] = ()
     #: What a catalogue lists, and the files or documents that it or a folder leads to.

@@ -20,7 +20,7 @@ from lodkin.read.files import DumpFile, ReadError, UnsupportedFormatError
 from lodkin.read.syntax import HTML_PAGE
 from lodkin.settings.read import ReadSettings
 from lodkin.values.profile import Problem
-from lodkin.values.visit import Validator
+from lodkin.values.visit import Validator, digests
 
 #: The failures that show a listed mirror to be gone, and so to hold nothing that was not seen.
 _GONE = (Reason.NOT_FOUND, Reason.NOT_RDF)
@@ -83,7 +83,7 @@ def fetch(
         raise failures[lost[0]]
     fetched.missing = [problem_of(name_of(location), failures[location]) for location in lost]
     fetched.validators |= dict.fromkeys(lost, _MISSING)
-    fetched.changed = fetched.has_next or _digests(fetched.validators) != _digests(known)
+    fetched.changed = fetched.has_next or digests(fetched.validators) != digests(known)
     for location in read if fetched.changed else ():
         if (
             location not in fetcher.files
@@ -194,7 +194,3 @@ def _stamp(path: Path, known: Validator | None) -> Validator:
     except OSError as error:
         reason = Reason.ACCESS_DENIED if isinstance(error, PermissionError) else Reason.NOT_FOUND
         raise SourceError(reason, f"{name}: {error.strerror}") from error
-
-
-def _digests(validators: Mapping[str, Validator]) -> dict[str, str]:
-    return {location: validator.digest for location, validator in validators.items()}

@@ -23,7 +23,16 @@ from lodkin.settings.read import ReadSettings
 from lodkin.values.dataset import Dataset
 from lodkin.values.description import Description
 from lodkin.values.record import Failure
-from lodkin.values.visit import Findings, Listing, Role, SourceKind, Validator, Visit, VisitTarget
+from lodkin.values.visit import (
+    Findings,
+    Listing,
+    Role,
+    SourceKind,
+    Validator,
+    Visit,
+    VisitTarget,
+    digests,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -194,12 +203,15 @@ def _succeeded(
     _refuse_setback(earlier, findings)
     if any(problem.reason is Reason.TIMED_OUT for problem in findings.problems):
         validators = {}  # The same content may be read to its end on another day.
+    is_upgrade = earlier.settings.get("read_revision") != str(_REVISION) and not earlier.failure
+    is_same = bool(validators) and digests(validators) == digests(earlier.validators)
     visit = Visit(
         target=target,
         source=earlier.source,
         read_as=earlier.read_as,
         visited_at=earlier.visited_at,
         read_at=earlier.visited_at,
+        same_as_read_at=earlier.read_at if is_upgrade and is_same else None,
         validators=validators,
         settings=result_settings(settings)
         if data or findings.problems

@@ -16,6 +16,7 @@ from lodkin.crawl.records.labels import labelled, wanted_labels
 from lodkin.crawl.records.losses import outage
 from lodkin.crawl.records.record_builder import Draft, RecordBuilder
 from lodkin.crawl.records.status import dataset_status
+from lodkin.crawl.records.upgrades import as_read_today
 from lodkin.settings import Settings
 from lodkin.store.records import EXPOSED, RULES_APPLIED, UNMATCHED, Records
 from lodkin.values.base import Progress, no_progress
@@ -39,14 +40,16 @@ def write_records(
     datasets = unchanged = 0
     changes = Counter[tuple[State, State]]()
     now, successors = datetime.now(UTC), set(plan.moved.values())
+    groups = {group.slug: group for group in plan.groups}
     with records.transaction():
         for draft in _drafts(plan, records, settings):
             record, earlier = labelled(draft.record, labels), draft.earlier
-            change = None
-            if earlier and record != earlier:
+            differs, change = record != earlier, None
+            if earlier and differs:
+                earlier = as_read_today(earlier, record, groups.get(record.slug), plan)
                 replaced = plan.earlier(record.slug) if record.slug in successors else [earlier]
                 change = keep_history(record, replaced, records, now)
-            if record != earlier:
+            if differs:
                 records.put(record, draft.result)
             has_turned = earlier is not None and record.private != earlier.private
             if has_turned and record.private:
