@@ -6,7 +6,9 @@ from msgspec.structs import replace
 from lodkin import api
 from lodkin.crawl.extract import visit
 from lodkin.settings.crawl import UnionRule
-from lodkin.values.profile import Figure
+from lodkin.values.dataset import Dataset
+from lodkin.values.profile import Basis, Figure, Profile
+from lodkin.values.visit import Findings
 from tests.crawl.crawling import chain, dataset, slugs
 
 UNIONS = (UnionRule(slug="both", members=("same", "renamed")),)
@@ -61,3 +63,18 @@ def test_real_changes_are_reported_even_if_no_figure_moves(upgraded):
     catalogue(upgraded, "Called otherwise")
     edits = {status.slug: status.change.edited for status in upgraded.crawl().changed}
     assert edits == {"edited": ("details of its profile",), "renamed": ("title",)}
+
+
+@pytest.mark.parametrize("is_catalogue", [False, True])
+def test_fewer_triples_in_the_same_bytes_are_no_sudden_loss(desk, monkeypatch, is_catalogue):
+    def as_before(earlier, _, *arguments):
+        data = Dataset(observed=Profile(triples=Figure(1000, Basis.COUNTED)))
+        return succeeded(earlier, Findings(data=data), *arguments)
+
+    with monkeypatch.context() as patch:
+        succeeded = visit._succeeded
+        patch.setattr(visit, "_REVISION", 1)
+        patch.setattr(visit, "_succeeded", as_before)
+        desk.crawl(desk.write("a.ttl", dataset("b") + dataset("c") if is_catalogue else chain(3)))
+    report = desk.crawl()
+    assert (report.failed, slugs(report.new)) == ((), ["b", "c"] * is_catalogue)

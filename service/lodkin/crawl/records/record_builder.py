@@ -147,6 +147,8 @@ class RecordBuilder:
         before, last = earlier.dataset.observed, earlier.failure
         if visit and visit.result not in (None, self._plan.headers[earlier.slug].result):
             assert visit.result is not None
+            if visit.same_as_read_at == earlier.observed_at:
+                return None
             name, after = (
                 name_of(visit.target.location),
                 self._records.result(visit.result).observed,

@@ -136,7 +136,7 @@ class Frontier:
         earlier = self._visits.get(visit.target)
         if not earlier or earlier.result in (None, visit.result) or visit.target.role is Role.UNION:
             return outcome
-        if earlier.read_as != visit.read_as:
+        if earlier.read_as != visit.read_as or visit.same_as_read_at:
             return outcome
         assert earlier.result is not None
         failure = lost_triples(
