@@ -9,6 +9,7 @@ from typing import Any
 
 _TAG = re.compile(r"<!--|<(script|link|base)\b([^<>]*)>", re.IGNORECASE)
 _SCRIPT_END = re.compile(r"</script|\Z", re.IGNORECASE)
+_END_TAG = re.compile(rb"</html", re.IGNORECASE)
 _COMMENT_END = re.compile(r"-->|\Z")
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++))""")
 _CHARSET = re.compile(rb"""charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
@@ -26,6 +27,7 @@ class EmbeddedJsonLd:
     #: As the page gives them, perhaps relative.
     base: str = ""
     next_page: str | None = None
+    has_end_tag: bool = False
 
 
 def parse_page(content: bytes) -> EmbeddedJsonLd:
@@ -34,7 +36,7 @@ def parse_page(content: bytes) -> EmbeddedJsonLd:
     >>> parse_page(b'<script type=application/ld+json>{"@type": "Dataset"}</script>').scripts
     [{'@type': 'Dataset'}]
     """
-    page = EmbeddedJsonLd()
+    page = EmbeddedJsonLd(has_end_tag=bool(_END_TAG.search(content)))
     for name, attributes, body in _elements(_decoded(content)):
         if name == "base":
             page.base = page.base or attributes.get("href", "")

@@ -87,6 +87,8 @@ class Findings(Value, frozen=True, kw_only=True):
     catalogues: tuple[str, ...] = ()
     #: Whether the listings were embedded in HTML.
     is_web_page: bool = False
+    #: Whether that has no end tag, which HTML allows, but which may also show a cut.
+    is_unclosed: bool = False
     #: How many datasets a paged catalogue says that it has (`hydra:totalItems`).
     total_items: int | None = None
     data: Dataset | None = None
@@ -150,6 +152,7 @@ class Visit(Value, frozen=True, kw_only=True):
     same_as_read_at: datetime | None = None
     is_endpoint: bool = False
     problems: tuple[Problem, ...] = ()
+    is_unclosed: bool = False
     #: What a catalogue lists, and the files or documents that it or a folder leads to.
     listings: tuple[Listing, ...] = ()
     leads: tuple[VisitTarget, ...] = ()
@@ -157,6 +160,8 @@ class Visit(Value, frozen=True, kw_only=True):
     #: What it listed and led to before, until it is decided that those datasets are gone.
     dropped: tuple[Listing, ...] = ()
     dropped_leads: tuple[VisitTarget, ...] = ()
+    #: If it was cut off or had new `flaws` when it dropped them: the flaws that it had before.
+    flaws_before_damage: tuple[str, ...] | None = None
     #: For a source, why what it and its documents have dropped is still kept.
     hold: Hold | None = None
     #: For a dump or an endpoint: what it says of itself, and the number of what was found in it.
@@ -171,6 +176,11 @@ class Visit(Value, frozen=True, kw_only=True):
     def complaint(self) -> Failure | None:
         """Why the last attempt failed, or else why datasets are held."""
         return self.failure or (self.hold.failure if self.hold else None)
+
+    @property
+    def flaws(self) -> tuple[str, ...]:
+        """The signs that it is not whole, without the places, which any edit may move."""
+        return (*(each.message for each in self.problems), *["no end tag"] * self.is_unclosed)
 
     @property
     def as_listed(self) -> VisitTarget:

@@ -3,6 +3,7 @@
 import json
 from datetime import datetime, timedelta
 
+import pyoxigraph as ox
 import pytest
 from click.testing import CliRunner
 
@@ -176,6 +177,58 @@ def test_a_catalogue_with_a_lasting_syntax_error_can_still_drop_a_dataset(desk, 
     assert slugs(desk.crawl().held) == ["a"]
     wait(days=1)
     assert slugs(desk.crawl().gone) == ["a"]
+
+
+def n_triples(names):
+    quads = ox.parse(PREFIXES + catalogue(names), ox.RdfFormat.TURTLE)
+    return "".join(f"{quad} .\n" for quad in quads)
+
+
+def json_lines(names):
+    context = {"@context": "https://schema.org", "@type": "Dataset"}
+    return "\n".join(json.dumps(context | {"@id": f"urn:x:{n}", "name": n}) for n in names)
+
+
+def web_page(names):
+    scripts = (f"<script type=application/ld+json>{json_lines(name)}</script>" for name in names)
+    return f"<!doctype html><html>{''.join(scripts)}</html>"
+
+
+@pytest.mark.parametrize(
+    ("text", "tail"),
+    [
+        (n_triples, "<http://exa"),
+        (n_triples, "<a:bad line\n"),
+        (lambda names: PREFIXES + catalogue(names), ":j a void"),
+        (lambda names: PREFIXES + ":bad :statement .\n" + catalogue(names), ":j a void"),
+        (json_lines, '\n{"@con'),
+        (web_page, "<scr"),
+    ],
+)
+def test_a_cut_or_a_new_syntax_error_withdraws_nothing_while_it_lasts(desk, wait, text, tail):
+    desk.crawl(desk.write("c", text(NAMES)))
+    for left in (9, 9, 8, 8):
+        desk.write("c", text(NAMES[:left]).removesuffix("</html>") + tail)
+        report = desk.crawl()
+        assert (slugs(report.held), report.gone) == (list(NAMES[left:]), ())
+        wait(days=1)
+    desk.write("c", text(NAMES[:8]))
+    assert slugs(desk.crawl().gone) == ["i", "j"]
+
+
+def test_a_page_that_is_cut_before_its_link_to_the_next_withdraws_nothing(desk, site, wait):
+    desk.crawl(pages(desk, site, NAMES))
+    site.routes["/3.ttl"] = reply(PREFIXES + catalogue("gh") + "<> hydra")
+    for _ in range(3):
+        assert slugs(desk.crawl().held) == ["i", "j"]
+        wait(days=1)
+    assert slugs(desk.crawl(accept_losses=True).gone) == ["i", "j"]
+
+
+def test_a_page_that_never_had_an_end_tag_can_drop_a_dataset(desk):
+    for names in (NAMES, NAMES[1:]):
+        report = desk.crawl(desk.write("c.html", web_page(names).removesuffix("</html>")))
+    assert slugs(report.gone) == ["a"]
 
 
 def test_renamed_files_are_no_loss(desk, site):

@@ -1,6 +1,7 @@
 """One job: visit a target, and say what to remember of it."""
 
 import logging
+from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -218,6 +219,7 @@ def _succeeded(
         else _catalogue_settings(settings),
         is_endpoint=earlier.is_endpoint,
         problems=findings.problems,
+        is_unclosed=findings.is_unclosed,
         listings=listings_of(findings, target),
         leads=leads_of(findings, target),
         total_items=findings.total_items,
@@ -236,12 +238,24 @@ def _with_dropped(visit: Visit, earlier: Visit) -> Visit:
     former = {identity(old): old for old in earlier.dropped + earlier.listings if not old.mentioned}
     kept = {identity(new) for new in visit.listings if not new.mentioned} if former else set()
     leads = {*earlier.dropped_leads, *earlier.leads}.difference(visit.leads)
+    dropped = tuple(old for key, old in former.items() if key not in kept)
     return replace(
         visit,
-        dropped=tuple(old for key, old in former.items() if key not in kept),
+        dropped=dropped,
         dropped_leads=tuple(sorted(leads)),
+        flaws_before_damage=_flaws_before_damage(visit, earlier, bool(dropped or leads)),
         hold=earlier.hold,
     )
+
+
+def _flaws_before_damage(visit: Visit, earlier: Visit, has_dropped: bool) -> tuple[str, ...] | None:
+    """A cut or a new flaw may explain what a document has dropped. An old flaw does not."""
+    before = earlier.flaws_before_damage
+    if before is None:
+        if not has_dropped:
+            return None
+        before = earlier.flaws
+    return before if is_cut_off(visit.problems) or Counter(visit.flaws) - Counter(before) else None
 
 
 def _refuse_setback(earlier: Visit, findings: Findings) -> None:

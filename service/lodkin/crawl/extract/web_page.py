@@ -52,4 +52,5 @@ def read_page(
         next_pages=findings.next_pages or tuple(following),
         problems=findings.problems + tuple(fault.problem for fault in faults),
         is_web_page=True,
+        is_unclosed=not page.has_end_tag,
     )

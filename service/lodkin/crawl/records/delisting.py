@@ -36,7 +36,7 @@ def settle(
     if (hold := source.hold) and is_same(hold.loss, after, FEW_DATASETS, settings):
         held_names = set(hold.names)
         others = [entry for entry in missing if held_names.isdisjoint(entry.names)]
-        if is_later_day(hold.loss, since):
+        if is_later_day(hold.loss, since) and not _is_damaged(found):
             missing = others
         elif was_held := len(others) < len(missing):
             since = hold.loss.since
@@ -64,7 +64,12 @@ def _doubt(found: Walk, listed: int, missing: Sequence[Entry]) -> str:
     if not announced and _has_lost_a_page(found, missing):
         return " in pages that end early"
     is_partial = any(visit.problems and visit.result is None for visit in found.visits)
-    return " in the part that could be read" if is_partial else ""
+    return " in the part that could be read" if is_partial or _is_damaged(found) else ""
+
+
+def _is_damaged(found: Walk) -> bool:
+    """Whether a document has the cut or the new syntax error with which datasets went missing."""
+    return any(visit.flaws_before_damage is not None for visit in found.visits)
 
 
 def _has_lost_a_page(found: Walk, missing: Sequence[Entry]) -> bool:
@@ -101,7 +106,8 @@ def _keeping(
     def pruned(visit: Visit) -> Visit:
         entries = by_document.pop(visit.target, [])
         listings = tuple(entry.listing for entry in entries if not entry.is_data)
-        return replace(visit, dropped=listings, dropped_leads=())
+        flaws = visit.flaws_before_damage if hold else None
+        return replace(visit, dropped=listings, dropped_leads=(), flaws_before_damage=flaws)
 
     source, *documents = map(pruned, found.visits)
     yield replace(source, hold=hold, dropped_leads=tuple(by_document))
