@@ -18,7 +18,6 @@ from lodkin.index.model_choice import choose_embedder
 from lodkin.ranking.links.edges import edges_of
 from lodkin.ranking.links.excerpts import LinkedResources
 from lodkin.ranking.links.graph import LinkGraph
-from lodkin.ranking.links.linkable import Linker
 from lodkin.ranking.links.ownership import inferred_owners, inferred_spaces, occupied_spaces
 from lodkin.ranking.links.sketch_index import KeyIndex, SketchIndex
 from lodkin.ranking.pairs.link_spec import Outline
@@ -84,6 +83,7 @@ def build_model(
     `entries` are read once. They are folded into `known_topics`, as `fit_topics` tells, and into
     the ranking of an `earlier` model if few have changed. `unions` are indexed for search alone.
     """
+    from lodkin.index.possible_links import possible_links
     from lodkin.index.ranking_build import ranking_arrays, update_of
     from lodkin.index.search_build import search_arrays
     from lodkin.index.sources.building import source_tables
@@ -116,7 +116,7 @@ def build_model(
     with source_tables(folder) as tables:
         samples = SketchIndex.of(sketches(), settings.max_evidence_keys)
     save(folder, samples.to_arrays() | PackedBytes.of_bytes(outlines).to_arrays("outlines"))
-    save(folder, Linker(samples).all_linkable().to_arrays("possible_links"))
+    save(folder, possible_links(folder, earlier, settings.workers, progress))
     save(folder, _names_and_links(slugs, datasets, linked, samples.resources, occupied))
     present = [own[0] for own in slugs]
     save(folder, curation_arrays(present, stubs, duplicates.groups()))
@@ -189,17 +189,19 @@ def _names_and_links(
     claims = list(map(inferred_spaces, datasets))
     known = UriSpaces(owned)
     owned += [(space, at) for space, at in inferred_owners(claims) if known.owner(space) is None]
-    spaces += [(space, at) for at, own in enumerate(claims) for space in own]
+    every = ([*uri_spaces_of(each), *own] for each, own in zip(datasets, claims, strict=True))
+    packed_spaces = PackedBytes.of_bytes(map(msgspec.json.encode, every))
     owner = UriSpaces(owned).owner
     graph = LinkGraph.of([edges_of(dataset, positions.get, owner) for dataset in datasets])
-    return graph.to_arrays() | {
+    return {
+        **graph.to_arrays(),
+        **packed_spaces.to_arrays("uri_spaces"),
         "slugs": pack([own[0] for own in slugs]),
         "titles": pack(
             [each.title or own[0] for each, own in zip(descriptions, slugs, strict=True)]
         ),
         "iris": pack([each.iri for each in descriptions]),
         "positions": pack(positions),
-        "uri_spaces": pack(spaces),
         "owned_spaces": pack(owned),
         "sizes": np.array(sizes, np.int64),
         "linkable": np.array([not dataset.profile.is_linkset for dataset in datasets], bool),

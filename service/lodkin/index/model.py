@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 _MERELY_SIMILAR_TARGETS = 3
 _LINKABLE = msgspec.json.Decoder(dict[int, Linkable])
+_SPACES = msgspec.json.Decoder(tuple[str, ...])
 
 
 class Model:
@@ -161,7 +162,7 @@ class Model:
             vector=self.fused.vectors[position],
             kin=kin,
             edges=self.link_graph.edges(position),
-            spaces=tuple(self._spaces_by_dataset.get(position, ())),
+            spaces=_SPACES.decode(self.blob("uri_spaces", position)),
             overlap=self.overlap(self.sketches[position], position),
             linkable=_LINKABLE.decode(self.blob("possible_links", position)),
         )
@@ -210,13 +211,6 @@ class Model:
         from lodkin.index.query_encoder import encoder  # Numba and ONNX Runtime.
 
         return encoder(self.arrays, self.embedding_model)
-
-    @cached_property
-    def _spaces_by_dataset(self) -> dict[int, list[str]]:
-        spaces: dict[int, list[str]] = {}
-        for space, position in unpack(self.arrays["uri_spaces"], list[tuple[str, int]]):
-            spaces.setdefault(position, []).append(space)
-        return spaces
 
     @cached_property
     def _recommender(self) -> LinkRecommender:

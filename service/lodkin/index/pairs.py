@@ -45,13 +45,10 @@ def find_pairs(
     for at, theirs in tables.items():
         matches = (
             match
-            for match in link(ours, theirs)
-            if match.probability >= min_confidence
-            and (
-                not wanted
-                or not wanted.isdisjoint(_class_names(ours, match.candidate.ours))
-                or not wanted.isdisjoint(_class_names(theirs, match.candidate.theirs))
-            )
+            for match in link(ours, theirs, min_confidence)
+            if not wanted
+            or not wanted.isdisjoint(_class_names(ours, match.candidate.ours))
+            or not wanted.isdisjoint(_class_names(theirs, match.candidate.theirs))
         )
         # A local store's own IRI for a dataset would mean nothing in a published linkset.
         datasets = ("" if is_local(name) else name for name in (iri, model.iris[at]))

@@ -22,7 +22,7 @@ from lodkin.values.manifest import Manifest
 
 #: Raise this with any change to a snapshot's files, or that gives its model other arrays for the
 #: same datasets and settings. A snapshot of another layout is refused whole, and built anew.
-LAYOUT = 6
+LAYOUT = 7
 #: A store may be a folder that already has other things, and those are never removed.
 _OUR_NAME = re.compile("[0-9a-f]{32}")
 _REBUILD = "run `lodkin publish` to build it again"

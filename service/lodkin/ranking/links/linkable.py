@@ -2,21 +2,22 @@
 
 import threading
 
-import msgspec
 from cachetools import LRUCache
 
 from lodkin.ranking.links.overlap import Linkable, Overlap
 from lodkin.ranking.links.sketch_index import SketchIndex, SketchView
-from lodkin.ranking.pairs.linkage import ScoredCandidate, link
+from lodkin.ranking.pairs.linkage import link
 from lodkin.ranking.pairs.table import EntityTable
 from lodkin.ranking.pairs.wording import is_new_link
-from lodkin.values.packed import PackedBytes
 from lodkin.values.pairs import MIN_CONFIDENCE
 
 #: A dataset is matched with this many others: those with which it shares the most.
 MATCHED_DATASETS = 20
 _CACHED_RESOURCES = 300_000
 _EXAMPLES = 5
+
+#: The chance that a match is wrong, and its row on each side. So the surest sorts first.
+_Match = tuple[float, int, int]
 
 
 def table_of(sampled: SketchView) -> EntityTable:
@@ -47,32 +48,25 @@ class Linker:
         if not len(ours):
             return {}
         tables = ((at, self.table(at)) for at in overlap.likeliest(MATCHED_DATASETS))
-        found = {at: _linkable(ours, theirs, link(ours, theirs)) for at, theirs in tables}
+        found = {at: _linkable(ours, theirs, _fit(ours, theirs)) for at, theirs in tables}
         return {at: each for at, each in found.items() if each.links}
 
-    def all_linkable(self) -> PackedBytes:
-        """`linkable` for each indexed dataset, as JSON. Two datasets are matched only once."""
-        found: list[dict[int, Linkable]] = [{} for _ in range(len(self._sketches.texts))]
-        for position, own in enumerate(found):
-            if not len(self._sketches.names[position].keys):
-                continue
-            overlap = Overlap(self._sketches, self._sketches[position], position)
-            for other in overlap.likeliest(MATCHED_DATASETS):
-                if other not in own:
-                    ours, theirs = self.table(position), self.table(other)
-                    matches = [m for m in link(ours, theirs) if m.probability >= MIN_CONFIDENCE]
-                    own[other] = _linkable(ours, theirs, matches)
-                    found[other][position] = _linkable(
-                        theirs, ours, list(map(ScoredCandidate.flipped, matches))
-                    )
-        kept = ({at: each for at, each in sorted(own.items()) if each.links} for own in found)
-        return PackedBytes.of_bytes(map(msgspec.json.encode, kept))
+    def both_ways(self, one: int, other: int) -> tuple[Linkable, Linkable]:
+        """The links that two indexed datasets could make, each to the other."""
+        ours, theirs = self.table(one), self.table(other)
+        fit = _fit(ours, theirs)
+        back = [(doubt, column, row) for doubt, row, column in fit]
+        return _linkable(ours, theirs, fit), _linkable(theirs, ours, back)
 
 
-def _linkable(ours: EntityTable, theirs: EntityTable, matches: list[ScoredCandidate]) -> Linkable:
-    fit = [m for m in matches if m.probability >= MIN_CONFIDENCE and is_new_link(ours, theirs, m)]
-    fit.sort(key=lambda match: (-match.probability, match.candidate))
-    examples = dict.fromkeys(ours.entities.labels[each.candidate.ours] for each in fit[:_EXAMPLES])
+def _fit(ours: EntityTable, theirs: EntityTable) -> list[_Match]:
+    found = link(ours, theirs, MIN_CONFIDENCE)
+    return [(1 - each.probability, each.candidate.ours, each.candidate.theirs) for each in found]
+
+
+def _linkable(ours: EntityTable, theirs: EntityTable, fit: list[_Match]) -> Linkable:
+    rows = [one for _, one, other in sorted(fit) if is_new_link(ours, theirs, one, other)]
+    examples = dict.fromkeys(ours.entities.labels[row] for row in rows[:_EXAMPLES])
     # A few matches in a sample may be all that there are.
-    scale = min(1 / max(min(ours.coverage, theirs.coverage), 1e-9), len(fit))
-    return Linkable(round(len(fit) * scale), tuple(examples))
+    scale = min(1 / max(min(ours.coverage, theirs.coverage), 1e-9), len(rows))
+    return Linkable(round(len(rows) * scale), tuple(examples))

@@ -3,23 +3,25 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from lodkin.ranking.pairs.kinds import AGENTS, WORKS, ThingKind, may_coincide
-from lodkin.ranking.pairs.table import EntityTable
+from lodkin.ranking.pairs.table import NAME_SUFFIXES, EntityTable
 
 #: The chance that a resource has a given name of one word. Each further word, up to
 #: `_TELLING_WORDS`, makes a name ten times rarer.
 _CHANCE_OF_WORD = {
+    **dict.fromkeys(ThingKind, 2e-5),
     **dict.fromkeys(WORKS, 3e-4),
     **dict.fromkeys(AGENTS, 3e-4),
     ThingKind.PLACE: 1e-5,
     **dict.fromkeys((ThingKind.GENE, ThingKind.PROTEIN), 1e-6),
     **dict.fromkeys((ThingKind.SUBSTANCE, ThingKind.DISEASE, ThingKind.TAXON), 1e-7),
 }
-_USUAL_CHANCE, _TELLING_WORDS = 2e-5, 4
+_TELLING_WORDS = 4
 #: A word's share of all people's names is estimated as (n + 0.1) / (N + 500).
 _WORD_PRIOR, _NAMES_PRIOR = 0.1, 500
 _CHANCE_OF_INITIAL = 0.08
@@ -33,8 +35,6 @@ _PLACEHOLDER = re.compile(
     r"|none|n a|not (applicable|available|known|specified)|misc|miscellaneous)( \w+)?"
     r"|\w+ (unknown|unidentified)"
 )
-_SUFFIXES = {"jr", "sr", "ii", "iii"}
-_SEVERAL = re.compile(r"&| and ")
 #: Beyond this many pairs of namesakes, each resource is compared only with its likeliest few.
 _LARGE_BLOCK, _LIKELIEST = 16, 3
 #: An IRI that more resources of a dataset are said to be the same as identifies none of them.
@@ -61,16 +61,16 @@ def candidates(ours: EntityTable, theirs: EntityTable) -> list[Candidate]:
         return may_coincide(ours.groups[one].kind, theirs.groups[other].kind)
 
     found = _namesakes(ours, theirs, is_possible)
-    for one, other, name in _variants(ours, theirs):
-        if (one, other) not in found and is_possible(one, other):
+    for one, other, name in _variants(ours, theirs, found):
+        if is_possible(one, other):
             ratio = _SHORTER_NAME / _chance(ours, theirs, one, other, name)
             found[one, other] = Candidate(one, other, name, ratio)
     for key in sorted(ours.identified.keys() & theirs.identified.keys()):
         claimants = ours.identified[key], theirs.identified[key]
         if max(map(len, claimants)) <= _MAX_CLAIMANTS:
             for one, other in filter(lambda rows: is_possible(*rows), product(*claimants)):
-                candidate = found.get((one, other), Candidate(one, other))
-                found[one, other] = candidate._replace(identifier=ours.identifiers(one)[key])
+                by_name = found.get((one, other)) or Candidate(one, other)
+                found[one, other] = Candidate(*by_name[:4], ours.identifiers(one)[key])
     return sorted(found.values())
 
 
@@ -110,28 +110,17 @@ def _block(ours: EntityTable, theirs: EntityTable, name: str) -> Iterator[tuple[
         yield from ((one, other) for other, _ in shared.most_common(_LIKELIEST))
 
 
-def _variants(ours: EntityTable, theirs: EntityTable) -> Iterator[tuple[int, int, str]]:
-    """Agents whose names differ only in middle names and initials, with what the names share."""
-    if not ours.agents or not theirs.agents:
-        return
-    by_ends = defaultdict[tuple[str, str], list[tuple[int, list[str]]]](list)
-    for other, words in _personal_names(theirs):
-        by_ends[words[0][0], words[-1]].append((other, words))
-    for one, words in _personal_names(ours):
-        for other, other_words in by_ends.get((words[0][0], words[-1]), ())[:_LARGE_BLOCK]:
-            suffixes = _SUFFIXES.intersection(f"{ours.name(one)} {theirs.name(other)}".split())
-            if len(suffixes) < 2 and (common := common_form(words, other_words)):
-                yield one, other, " ".join(common)
-
-
-def _personal_names(table: EntityTable) -> Iterator[tuple[int, list[str]]]:
-    for row in table.agents:
-        words = [word for word in table.name(row).split() if word not in _SUFFIXES]
-        is_one_person = table.groups[row].kind is not ThingKind.ORGANISATION and not (
-            _SEVERAL.search(table.entities.labels[row])
-        )
-        if len(words) > 1 and is_one_person:
-            yield row, words
+def _variants(
+    ours: EntityTable, theirs: EntityTable, known: Container[tuple[int, int]]
+) -> Iterator[tuple[int, int, str]]:
+    """Further people whose names differ only in middle names and initials, with what they share."""
+    for ends in ours.people.keys() & theirs.people.keys():
+        namesakes = product(ours.people[ends], theirs.people[ends][:_LARGE_BLOCK])
+        for (one, words), (other, other_words) in namesakes:
+            if (one, other) not in known and (common := common_form(words, other_words)):
+                names = f"{ours.name(one)} {theirs.name(other)}"
+                if len(NAME_SUFFIXES.intersection(names.split())) < 2:
+                    yield one, other, " ".join(common)
 
 
 def common_form(one: list[str], other: list[str]) -> list[str] | None:
@@ -158,10 +147,10 @@ def common_form(one: list[str], other: list[str]) -> list[str] | None:
 
 def _chance(ours: EntityTable, theirs: EntityTable, one: int, other: int, name: str) -> float:
     """The chance that a resource such as these two has this name."""
-    if _PLACEHOLDER.fullmatch(name):
+    if not (telling := _telling_words(name)):
         return 0.1
-    groups, words = (ours.groups[one], theirs.groups[other]), name.split()
-    if len(words) > 1 and all(group.kind in AGENTS for group in groups):
+    kind, other_kind = ours.groups[one].kind, theirs.groups[other].kind
+    if kind in AGENTS and other_kind in AGENTS and len(words := name.split()) > 1:
         names = len(ours.agents) + len(theirs.agents) + _NAMES_PRIOR
         shares = sorted(
             _CHANCE_OF_INITIAL
@@ -173,9 +162,15 @@ def _chance(ours: EntityTable, theirs: EntityTable, one: int, other: int, name: 
         # Middle names run in families, and so tell less than their shares would have it.
         chance = shares[0] * shares[1] * math.prod(max(share, 0.1) for share in shares[2:])
     else:
-        chances = (_CHANCE_OF_WORD.get(group.kind, _USUAL_CHANCE) for group in groups)
-        telling = min(max(sum(len(word) > 3 for word in words), 1), _TELLING_WORDS)
-        chance = max(chances) / 10 ** (telling - 1)
+        chance = max(_CHANCE_OF_WORD[kind], _CHANCE_OF_WORD[other_kind]) / 10 ** (telling - 1)
     # A name that recurs within a class is a common one, whatever its words.
     namesakes = max(ours.namesakes(one, name) - 1, 0) + max(theirs.namesakes(other, name) - 1, 0)
     return chance * (1 + _PER_NAMESAKE * namesakes)
+
+
+@lru_cache(maxsize=1 << 16)
+def _telling_words(name: str) -> int:
+    """How many words make a name rare: at least one, but none for a placeholder."""
+    if _PLACEHOLDER.fullmatch(name):
+        return 0
+    return min(max(sum(len(word) > 3 for word in name.split()), 1), _TELLING_WORDS)

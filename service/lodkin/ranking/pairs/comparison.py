@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple, cast
 
-from lodkin.ranking.pairs.authorities import authority_of
 from lodkin.ranking.pairs.roles import MAKER, FieldRole
 from lodkin.ranking.pairs.table import EntityTable, FactValue
 from lodkin.values.entities import FactType
@@ -40,12 +39,9 @@ def compare(
     def rarest(
         values: dict[FactValue, int], others: dict[FactValue, int]
     ) -> tuple[float, FactValue] | None:
-        shared = (
-            (max(count / our_size, others[value] / their_size), value)
-            for value, count in values.items()
-            if value in others
-        )
-        return min(shared, default=None)
+        if not (shared := values.keys() & others.keys()):
+            return None
+        return min([(max(values[v] / our_size, others[v] / their_size), v) for v in shared])
 
     for role, values in our_facts.items():
         others = their_facts.get(role)
@@ -72,17 +68,11 @@ def compare(
 
 def conflicting_authority(ours: EntityTable, theirs: EntityTable, one: int, other: int) -> str:
     """The name of an authority in which the two are different entries, or ""."""
-    entries: list[dict[str, set[str]]] = [{}, {}]
-    for own, identifiers in zip(
-        entries, (ours.identifiers(one), theirs.identifiers(other)), strict=True
-    ):
-        for key, iri in identifiers.items():
-            if authority := authority_of(iri):
-                own.setdefault(authority[1], set()).add(key)
-    return next(
-        (name for name, keys in entries[0].items() if keys.isdisjoint(entries[1].get(name, keys))),
-        "",
-    )
+    others = theirs.entries(other)
+    for name, keys in ours.entries(one).items():
+        if name in others and keys.isdisjoint(others[name]):
+            return name
+    return ""
 
 
 def _are_comparable(

@@ -7,6 +7,7 @@ that role, and u the chance of the value. EM estimates M and m for each pair of 
 matches at most one of the other dataset's, so namesakes share their probability.
 """
 
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -53,17 +54,19 @@ class ScoredCandidate(NamedTuple):
 
     def flipped(self) -> "ScoredCandidate":
         """The same match, seen from the other dataset."""
-        ours, theirs = self.candidate[:2]
-        comparisons = [c._replace(ours=c.theirs, theirs=c.ours) for c in self.comparisons]
-        return self._replace(
-            candidate=self.candidate._replace(ours=theirs, theirs=ours), comparisons=comparisons
-        )
+        one, other = self.candidate[:2]
+        flipped = [
+            FieldComparison(role, agrees, chance, theirs, ours, is_same_role)
+            for role, agrees, chance, ours, theirs, is_same_role in self.comparisons
+        ]
+        candidate = Candidate(other, one, *self.candidate[2:])
+        return ScoredCandidate(candidate, self.probability, flipped, *self[3:])
 
 
-def link(ours: EntityTable, theirs: EntityTable) -> list[ScoredCandidate]:
-    """Weigh all candidates between two datasets. The result is the same from either side."""
+def link(ours: EntityTable, theirs: EntityTable, at_least: float = 0) -> list[ScoredCandidate]:
+    """The candidates of two datasets that are `at_least` so probable: the same from either side."""
     if (len(ours), ours.entities.iris[:1]) > (len(theirs), theirs.entities.iris[:1]):
-        return list(map(ScoredCandidate.flipped, link(theirs, ours)))
+        return list(map(ScoredCandidate.flipped, link(theirs, ours, at_least)))
     found = candidates(ours, theirs)
     if not found:
         return []
@@ -104,25 +107,19 @@ def link(ours: EntityTable, theirs: EntityTable) -> list[ScoredCandidate]:
         odds = np.maximum(by_name, by_identifier) * np.exp(support)
         odds = np.minimum(odds, _HIGH_ODDS * (odds / _HIGH_ODDS) ** _GROWTH)
         probabilities = one_to_one(rows, columns, odds * np.exp(objection) * conflicting)
-    each_weights = np.split(weights, np.cumsum(list(map(len, compared)))[:-1])
+    stated = (round(min(each, _MAX_PROBABILITY), 3) for each in probabilities.tolist())
+    ends, weighed = list(accumulate(map(len, compared), initial=0)), weights.tolist()
     return [
         ScoredCandidate(
-            candidate,
-            round(min(probability, _MAX_PROBABILITY), 3),
-            own,
-            weighed.tolist(),
-            conflict,
-            round(n),
+            found[at],
+            probability,
+            compared[at],
+            weighed[ends[at] : ends[at + 1]],
+            conflicts[at],
+            round(fellows.item(at)),
         )
-        for candidate, probability, own, weighed, conflict, n in zip(
-            found,
-            probabilities.tolist(),
-            compared,
-            each_weights,
-            conflicts,
-            fellows.tolist(),
-            strict=True,
-        )
+        for at, probability in enumerate(stated)
+        if probability >= at_least
     ]
 
 
@@ -136,7 +133,9 @@ def one_to_one(rows: np.ndarray, columns: np.ndarray, odds: np.ndarray) -> np.nd
     for _ in range(_MESSAGE_ROUNDS):
         offers = odds * free
         claims = odds / (1 + np.maximum(np.bincount(rows, offers)[rows] - offers, 0))
-        free = 1 / (1 + np.maximum(np.bincount(columns, claims)[columns] - claims, 0))
+        before, free = free, 1 / (1 + np.maximum(np.bincount(columns, claims)[columns] - claims, 0))
+        if (free == before).all():
+            break
     return np.asarray(claims * free / (1 + claims * free))
 
 

@@ -17,6 +17,8 @@ from lodkin.values.names import normalise_name
 #: A neighbour's name, or else a number.
 FactValue = str | int
 
+NAME_SUFFIXES = {"jr", "sr", "ii", "iii"}
+_SEVERAL = re.compile(r"&| and ")
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
 _GENERIC_SHARE, _GENERIC_COUNT = 0.03, 10
 #: The kinds that say least give way to any other that a resource has.
@@ -44,7 +46,9 @@ class EntityTable:
         self._bearers_by_kind = cache(
             lambda name: Counter(self.groups[row].kind for row in self.bearers.get(name, ()))
         )
-        self._facts: dict[int, dict[FieldRole, dict[FactValue, int]]] = {}
+        # A row is asked about again for each dataset that this one is matched with.
+        self.facts, self.identifiers = cache(self._facts), cache(self._identifiers)
+        self.entries, self.is_own = cache(self._entries), cache(self._is_own)
 
     def __len__(self) -> int:
         return len(self.entities.iris)
@@ -89,12 +93,27 @@ class EntityTable:
 
     def namesakes(self, row: int, name: str) -> int:
         """How many resources of a row's kind bear a name."""
+        if self.bearers.get(name) == [row]:
+            return 1
         return self._bearers_by_kind(name)[self.groups[row].kind]
 
     @cached_property
     def agents(self) -> list[int]:
         """The rows of people and organisations."""
         return [row for row, group in enumerate(self.groups) if group.kind in AGENTS]
+
+    @cached_property
+    def people(self) -> dict[tuple[str, str], list[tuple[int, list[str]]]]:
+        """By first initial and last word, each person's row and the words of the name."""
+        people = defaultdict[tuple[str, str], list[tuple[int, list[str]]]](list)
+        for row in self.agents:
+            words = [word for word in self.name(row).split() if word not in NAME_SUFFIXES]
+            is_several = self.groups[row].kind is ThingKind.ORGANISATION or _SEVERAL.search(
+                self.entities.labels[row]
+            )
+            if len(words) > 1 and not is_several:
+                people[words[0][0], words[-1]].append((row, words))
+        return dict(people)
 
     @cached_property
     def agent_words(self) -> Counter[str]:
@@ -105,37 +124,46 @@ class EntityTable:
     def identified(self) -> dict[str, list[int]]:
         """The rows by each IRI that they go by: their own, and those that they are linked to."""
         rows = defaultdict[str, list[int]](list)
-        for row, (iri, others) in enumerate(
-            zip(self.entities.iris, self.entities.same_as, strict=True)
-        ):
-            for key in self.identifiers(row) if others else (identifier(iri),):
+        for row, others in enumerate(self.entities.same_as):
+            for key in self._identifiers(row) if others else (self.own_identifiers[row],):
                 rows[key].append(row)
         return dict(rows)
 
-    def identifiers(self, row: int) -> dict[str, str]:
-        """The IRIs that a resource goes by, its own first, by the form in which they compare."""
-        iris = self.entities.iris[row], *self.entities.same_as[row]
-        return {identifier(iri): iri for iri in iris}
+    @cached_property
+    def own_identifiers(self) -> list[str]:
+        """By row, the resource's own IRI, in the form in which IRIs compare."""
+        return list(map(identifier, self.entities.iris))
 
-    def facts(self, row: int) -> dict[FieldRole, dict[FactValue, int]]:
+    def _identifiers(self, row: int) -> dict[str, str]:
+        """The IRIs that a resource goes by, its own first, by the form in which they compare."""
+        others = {identifier(iri): iri for iri in self.entities.same_as[row]}
+        return {self.own_identifiers[row]: self.entities.iris[row]} | others
+
+    def _entries(self, row: int) -> dict[str, set[str]]:
+        """Those of a resource's identifiers that are an authority's, by its name."""
+        entries: dict[str, set[str]] = {}
+        for key, iri in self.identifiers(row).items():
+            if authority := authority_of(iri):
+                entries.setdefault(authority[1], set()).add(key)
+        return entries
+
+    def _facts(self, row: int) -> dict[FieldRole, dict[FactValue, int]]:
         """A resource's values by role, each with the number of resources that have it."""
-        if row not in self._facts:
-            facts: dict[FieldRole, dict[FactValue, int]] = {}
-            for fact in self.entities.facts[row]:
-                role, value = self._roles[fact >> VALUE_BITS], fact & VALUE_MASK
-                if role.type is not FactType.NEIGHBOUR:
-                    facts.setdefault(role, {})[value] = self._holders[fact]
-                # An album called after its song says no more than the song's name does.
-                elif value not in self.entities.names[row]:
-                    facts.setdefault(role, {})[self.names[value]] = self._holders[fact]
-            self._facts[row] = facts
-        return self._facts[row]
+        facts: dict[FieldRole, dict[FactValue, int]] = {}
+        for fact in self.entities.facts[row]:
+            role, value = self._roles[fact >> VALUE_BITS], fact & VALUE_MASK
+            if role.type is not FactType.NEIGHBOUR:
+                facts.setdefault(role, {})[value] = self._holders[fact]
+            # An album called after its song says no more than the song's name does.
+            elif value not in self.entities.names[row]:
+                facts.setdefault(role, {})[self.names[value]] = self._holders[fact]
+        return facts
 
     def classes(self, row: int) -> list[tuple[str, str]]:
         """The IRIs and labels of all classes of a resource."""
         return [self.entities.classes[number] for number in self.entities.types[row]]
 
-    def is_own(self, row: int) -> bool:
+    def _is_own(self, row: int) -> bool:
         """Whether links from a resource are ours to publish, as they are not from a local IRI, or
         from an authority's entry that the dataset merely labels.
         """

@@ -38,7 +38,7 @@ class PairWriter:
         """Each link that is still to be made, and those to the authorities that it leads on to."""
         for match in matches:
             pair = self._pair(match)
-            if is_new_link(self.ours, self.theirs, match):
+            if is_new_link(self.ours, self.theirs, *match.candidate[:2]):
                 yield pair
             if self.ours.is_own(match.candidate.ours):
                 yield from self._onward(match, pair)
@@ -101,7 +101,7 @@ class PairWriter:
 
     def _evidence(self, match: ScoredCandidate) -> Iterator[str]:
         one, other, name, _, shared = match.candidate
-        if shared and identifier(shared) == identifier(self.ours.entities.iris[one]):
+        if shared and identifier(shared) == self.ours.own_identifiers[one]:
             yield "the candidate links here"
         elif shared:
             yield f"both are {shared}"
@@ -128,12 +128,10 @@ class PairWriter:
         yield f"{match.fellows or 'no'} other match{'es' * (match.fellows != 1)} in {classes}"
 
 
-def is_new_link(ours: EntityTable, theirs: EntityTable, match: ScoredCandidate) -> bool:
-    """Whether a match is a link that we lack, between IRIs that others can use."""
-    one, other = match.candidate[:2]
-    candidate = theirs.entities.iris[other]
-    exists = identifier(candidate) in ours.identifiers(one)
-    return ours.is_own(one) and not exists and not is_local(candidate)
+def is_new_link(ours: EntityTable, theirs: EntityTable, one: int, other: int) -> bool:
+    """Whether two rows are a link that we lack, between IRIs that others can use."""
+    exists = theirs.own_identifiers[other] in ours.identifiers(one)
+    return ours.is_own(one) and not exists and not is_local(theirs.entities.iris[other])
 
 
 def _in_words(comparison: FieldComparison) -> str:
