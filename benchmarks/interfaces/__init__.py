@@ -1,1 +1,1 @@
-"""The time of every command, API call and page, on stores of four sizes."""
+"""The time of every command, API call and page, on stores of five sizes."""

@@ -1,4 +1,4 @@
-"""Time every command, API call and page at four sizes, and see that none outgrows its job.
+"""Time every command, API call and page on five stores, and see that none outgrows its job.
 
 Each store is crawled anew, and its datasets, words and topics are drawn at random.
 """
@@ -10,6 +10,7 @@ from collections import defaultdict
 from benchmarks.harness import DUMPS, WORK, prepare, report
 from benchmarks.interfaces import calls, commands, pages, queries
 from benchmarks.interfaces.inputs import Inputs
+from benchmarks.slices import sliced_catalogue
 from benchmarks.stores import catalogue, crawl
 from benchmarks.tables import made_up_catalogue
 from lodkin.bundled import EXAMPLE
@@ -17,6 +18,7 @@ from lodkin.bundled import EXAMPLE
 SOURCES = {
     "example": lambda: [EXAMPLE / "catalogue.ttl"],
     "lodcloud": lambda: [catalogue("lodcloud"), DUMPS],
+    "thousand": lambda: [sliced_catalogue(1000)],
     "socrata": lambda: [catalogue("socrata")],
     "tenfold": lambda: [made_up_catalogue(70_000)],
 }
@@ -26,6 +28,7 @@ PARTS = {
     "calls": calls.timed,
     "pages": pages.timed,
     "queries": queries.timed,
+    "validation": commands.validating,
     "changes": commands.changing,
 }
 

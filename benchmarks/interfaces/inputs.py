@@ -12,6 +12,7 @@ TOP_TEN = """SELECT ?similar ?score {{
 }} ORDER BY ?rank LIMIT 10"""
 LARGEST_TOPIC = """SELECT ?topic (COUNT(*) AS ?datasets) { [] lk:topic ?topic }
 GROUP BY ?topic ORDER BY DESC(?datasets) LIMIT 1"""
+_VALUES = "SELECT ?value {{ <{}> {} ?value }} ORDER BY ?value"
 _GOLD_QUERIES = 200
 
 
@@ -35,7 +36,18 @@ class Inputs:
         return self._chance.choice(self.index.topics.identity.numbers)
 
     def top_ten(self):
-        return TOP_TEN.format(self.index.base_url + paths.dataset(self.slug()))
+        return TOP_TEN.format(self._uri())
+
+    def resource(self):
+        """An IRI from some dataset's data, or else a dataset's own."""
+        return self._chance.choice(self._values("void:exampleResource") or [self.iri()])
+
+    def star(self):
+        """A query for two properties of some dataset."""
+        while not (properties := self._values("void:propertyPartition/void:property")):
+            pass
+        first, second = self._chance.choices(properties, k=2)
+        return f"SELECT * {{ ?thing <{first}> ?one ; <{second}> ?other }}"
 
     def gold(self):
         """A table of pairs: some datasets, each with its nearest. It serves only for timing."""
@@ -44,3 +56,10 @@ class Inputs:
         pairs = ((slug, kin.slug) for slug in sorted(slugs) for kin in self.index.similar(slug, 1))
         file.write_text("".join(f"{one},{other}\n" for one, other in pairs))
         return file
+
+    def _uri(self):
+        return self.index.base_url + paths.dataset(self.slug())
+
+    def _values(self, path):
+        rows = api.query(_VALUES.format(self._uri(), path), self.settings)
+        return [str(row.value) for row in rows]

@@ -27,11 +27,16 @@ def addresses(inputs):
         "topic": lambda: f"{paths.topic(model, topic())}.html",
         "comparison": lambda: f"compare?dataset={slug()}&dataset={slug()}&dataset={slug()}",
         "comparison, mistyped": lambda: f"compare?dataset={slug()}x",
+        "sources of an IRI": lambda: f"sources?q={quote(inputs.resource())}",
+        "sources of a query": lambda: f"sources?q={quote(inputs.star())}",
+        "duplicates": lambda: "duplicates",
         "status": lambda: "status",
+        "feed": lambda: "changes.atom",
         "vocabulary": lambda: "vocab",
         "editor": lambda: "sparql",
         "editor's results": lambda: f"query?query={quote(inputs.top_ten())}",
         "catalogue as Turtle": lambda: "index.ttl",
+        "first page of the harvest": lambda: "catalog.ttl",
         "VoID": lambda: ".well-known/void",
     }
 
