@@ -24,14 +24,18 @@ _SIZE_WORDS = {
 _GENERAL = (RDF, RDFS, OWL)
 
 
-def generated_description(dataset: Dataset) -> str:
-    """A few English sentences that say only what the profile knows.
+def generated_description(dataset: Dataset, members: Sequence[str] = ()) -> str:
+    """A few English sentences that say only what the profile knows, or name a union's `members`.
+
+    What tells datasets apart comes early, since lists show only the start.
 
     >>> from lodkin.values.profile import Figure
     >>> birds = Profile(triples=Figure(1200, Basis.COUNTED), classes=(Partition("urn:x:Bird"),))
     >>> generated_description(Dataset(observed=birds))
     'A linked dataset of 1,200 triples. Its classes include Bird. No description was found.'
     """
+    if members:
+        return f"The union of {_listed(members)}: their data, merged and measured as one graph."
     profile, size = dataset.profile, dataset.triples
     kind = "A set of links" if profile.is_linkset else "A linked dataset"
     sentences = []
@@ -40,11 +44,11 @@ def generated_description(dataset: Dataset) -> str:
         sentences.append(f"{kind} {_SIZE_WORDS[size.basis]} {size.value:,} {unit}.")
     else:
         sentences.append("A dataset whose number of triples is not known.")
-    if spaces := [space for space in profile.uri_spaces[:2] if len(space) < 200]:
-        sentences.append(f"It describes resources under {_listed(spaces)}.")
     for name, partitions in (("classes", profile.classes), ("properties", profile.properties)):
         if names := _names(partitions, profile):
             sentences.append(f"Its {name} include {_listed(names)}.")
+    if spaces := [space for space in profile.uri_spaces[:2] if len(space) < 200]:
+        sentences.append(f"It describes resources under {_listed(spaces)}.")
     return " ".join([*sentences, "No description was found."])
 
 

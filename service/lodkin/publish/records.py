@@ -32,7 +32,8 @@ def entry_statements(record: Record, targets: KnownDatasets, limit: int) -> Iter
     if record.state is not State.MENTIONED:
         yield from distribution_statements(node, dataset.description)
         if not dataset.description.abstracts:
-            said = {"dcterms:description": text(generated_description(dataset), "en")}
+            members = [slug for slug in record.members if slug in targets.slugs]
+            said = {"dcterms:description": text(generated_description(dataset, members), "en")}
             yield statement(node(""), "", {**said, "lk:hasGeneratedDescription": True})
 
 

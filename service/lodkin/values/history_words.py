@@ -26,7 +26,7 @@ def change_words(change: Change, *, brief: bool = False) -> list[str]:
         figures = figures[:1]
     return [
         *_state(change),
-        *(f"was {slug}" for slug in change.former_slugs),
+        *(f"formerly listed as {slug}" for slug in change.former_slugs),
         *map(figure_words, figures),
         *(phrase for each in change.lists for phrase in _list(each)),
         *([f"changed: {', '.join(change.edited)}"] if change.edited else []),

@@ -121,7 +121,8 @@ class _Judge:
                 table = "It is a table or a data cube, whose rows only share their dimensions."
                 return Verdict(use, Outcome.UNSUITED, table)
             few = f"Only {links:,} of its links" if links > 1 else "No link"
-            return self._fails(use, f"{few} could be found again by paths. It takes {needed:,}.")
+            found = f"{few} could be found again by paths."
+            return self._fails(use, f"{found} It takes {needed:,} such links.")
         is_focused = _at_least(tasks.trail_coherence, _FOCUSED_TRAILS)
         return self._scored(
             use,

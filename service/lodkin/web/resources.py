@@ -5,7 +5,7 @@ from functools import cached_property
 from urllib.parse import quote
 
 import pyoxigraph as ox
-from flask import Blueprint, Response, make_response, redirect, request
+from flask import Blueprint, Response, current_app, make_response, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Gone, NotFound
 
@@ -14,6 +14,7 @@ from lodkin.web.context import current_context
 from lodkin.web.description import ResourceDescription
 from lodkin.web.harvest import catalog_page
 from lodkin.web.negotiation import HTML, SUFFIX, SUFFIX_OF, SUFFIXES, negotiate, rdf_response
+from lodkin.web.pages import lookups
 from lodkin.web.pages import views as pages
 from lodkin.web.pages.node import Node, node_at
 
@@ -25,15 +26,28 @@ _LINKED_SUFFIXES = ("html", "ttl", "jsonld", "rdf", "nt")
 class NoSuchDataset(NotFound):
     """A 404 that carries what its page offers instead: likely datasets, and words to search for."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__("There is no such dataset")
+    def __init__(self, name: str, message: str = "There is no such dataset") -> None:
+        super().__init__(message)
         self._typed, self.words = name, name.replace("-", " ")[:100]
 
     @cached_property
     def suggestions(self) -> list[Node]:
         """Looked up only for a page, as other clients get one line."""
-        slugs = current_context().index.suggest(self._typed)
-        return [node_at(paths.dataset(slug)) for slug in slugs]
+        slugs = lookups.titled(self.words) + current_context().index.suggest(self._typed)
+        return [node_at(paths.dataset(slug)) for slug in dict.fromkeys(slugs)]
+
+
+@blueprint.before_app_request
+def _forgive_address() -> ResponseReturnValue | None:
+    """Redirect what is a route but for capitals or a closing slash; else suggest datasets."""
+    if not isinstance(request.routing_exception, NotFound):
+        return None
+    path = request.path.strip("/").lower()
+    path = "" if path in ("dataset", "datasets") else path
+    if current_app.url_map.bind("").test("/" + path, "GET") and request.method in ("GET", "HEAD"):
+        query = quote(request.query_string, safe="%&=+")
+        return redirect(_location(path) + "?" * bool(query) + query, 301)
+    raise NoSuchDataset(path.rpartition("/")[2], "There is no such page")
 
 
 @blueprint.get("/")
@@ -106,7 +120,7 @@ def _retired(kind: str, name: str, ending: str) -> ResponseReturnValue:
         return redirect(_location(paths.dataset(manifest.moved[name]) + ending), 301)
     if name in manifest.gone:
         raise Gone("This dataset has been removed from the catalogue")
-    raise NoSuchDataset(name)
+    raise NoSuchDataset(name.partition("/")[0])
 
 
 def _retired_topic(name: str, ending: str) -> ResponseReturnValue:

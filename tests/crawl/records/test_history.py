@@ -124,7 +124,7 @@ def test_the_pages_and_the_feed(lived):
         birds, rocks = (read(client, f"dataset/{slug}.html") for slug in ("birds", "rocks"))
         assert_inert(birds)
         assert "From 20 triples to 15" in birds.select_one("#history .sizes")["aria-label"]
-        assert "Up at 40% of 5 visits" in texts(rocks, "#history")[0]
+        assert "2 of 5 visits" in texts(rocks, "#history")[0]
         assert "at 2 visits in a row" in texts(rocks, ".notice")[0]
         assert "at the address. It has failed since" in texts(read(client, "status"), "main")[0]
 

@@ -1,68 +1,33 @@
 """The real server, under a path prefix, in a real browser."""
 
-import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pyoxigraph as ox
 import pytest
-from selenium.common import WebDriverException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
 
 from lodkin.bundled import EXAMPLE
 from lodkin.namespaces import LK, SCHEMA
-from tests.programs import free_port, missing
+from tests.programs import free_port
 from tests.web.pages.awkward import MARKUP
-from tests.web.pages.chromium import chromium, emulate
+from tests.web.pages.chromium import (
+    LOWEST_CONTRAST,
+    assert_fits_a_phone,
+    complaints,
+    emulate,
+    one,
+    until,
+)
 from tests.web.servers import serving
 
-#: Where `.ci/install-programs` puts it.
-YASGUI = Path("/usr/local/lib/lodkin-programs/node/node_modules/@zazuko/yasgui/build")
 PATHS = [
     *("", "dataset/disease-genes", "topics", "status", "vocab", "similar", "nothing"),
     "compare?dataset=medicines&dataset=side-effects&dataset=gazetteer",
     "query?query=SELECT * { ?s ?p ?o } LIMIT 5",
+    "sources?q=SELECT * { ?s rdfs:label ?o }",
 ]
-#: The lowest contrast of any text with the colour behind it, as WCAG defines it.
-LOWEST_CONTRAST = """
-const luminance = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).map((value) => value / 255)
-  .map((value) => value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4)
-  .reduce((sum, value, channel) => sum + value * [0.2126, 0.7152, 0.0722][channel], 0.05);
-const behind = (element) => {
-  if (element.matches(".strip g text")) return getComputedStyle(element.previousSibling).fill;
-  const colour = getComputedStyle(element).backgroundColor;
-  return colour === "rgba(0, 0, 0, 0)" ? behind(element.parentElement) : colour;
-};
-const elements = arguments.length ? arguments : document.querySelectorAll("body *");
-return Math.min(...[...elements].map((element) => {
-  const style = getComputedStyle(element);
-  const ink = element.tagName === "text" ? style.fill : style.color;
-  const ratio = luminance(ink) / luminance(behind(element));
-  return Math.max(ratio, 1 / ratio);
-}));
-"""
-
-
-class CrossOrigin(SimpleHTTPRequestHandler):
-    def end_headers(self):
-        self.send_header("Access-Control-Allow-Origin", "*")
-        self.send_header("Cache-Control", "no-store")
-        super().end_headers()
-
-
-@pytest.fixture(scope="module")
-def mirror(tmp_path_factory):
-    """A folder, and the URL at which another origin serves it."""
-    folder = tmp_path_factory.mktemp("mirror")
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(CrossOrigin, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield folder, f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")
@@ -73,46 +38,12 @@ def url(example_store, mirror):
         yield base
 
 
-@pytest.fixture(scope="module")
-def started():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def browser(started):
-    emulate(started)
-    started.get("about:blank")  # Or an address that differs only in its fragment loads nothing.
-    started.get_log("browser")
-    return started
-
-
-@pytest.fixture
-def yasgui(mirror):
-    if not YASGUI.is_dir():
-        missing("YASGUI is not installed")
-    for name in ("yasgui.min.js", "yasgui.min.css"):
-        shutil.copy(YASGUI / name, mirror[0])
-    return mirror[0]
-
-
-def one(browser, selector):
-    return WebDriverWait(browser, 60, 0.05).until(
-        lambda _: browser.find_element(By.CSS_SELECTOR, selector)
-    )
-
-
-def complaints(browser):
-    return [entry["message"] for entry in browser.get_log("browser")]
-
-
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_pages_fit_a_phone_are_legible_and_keep_to_the_policy(browser, url, scheme):
     emulate(browser, width=360, scheme=scheme)
     for path in PATHS:
         browser.get(url + path)
-        assert browser.execute_script("return document.documentElement.scrollWidth") == 360, path
-        assert browser.execute_script(LOWEST_CONTRAST) >= 4.5, path
+        assert_fits_a_phone(browser)
     assert [message for message in complaints(browser) if "/nothing " not in message] == []
 
 
@@ -129,11 +60,13 @@ def test_search_by_keyboard_without_scripts(browser, url):
 
 
 def test_upload_and_query_without_scripts(browser, url):
-    emulate(browser, scripts=False)
+    emulate(browser, width=360, scripts=False)
     browser.get(url + "similar")
     one(browser, "[name=file]").send_keys(str((EXAMPLE / "newcomer.ttl").resolve()))
     one(browser, "form button").click()
     assert "Medicines" in one(browser, ".answer").text
+    one(browser, ".pairs td")
+    assert_fits_a_phone(browser)
     browser.get(url + "dataset/medicines")
     one(browser, "#kin .source").click()
     one(browser, "#query-form button").click()
@@ -184,10 +117,6 @@ def typed_query(browser):
     )
 
 
-def until(browser, condition):
-    return WebDriverWait(browser, 60, 0.05, [WebDriverException]).until(lambda _: condition())
-
-
 def test_a_shared_link_runs_its_query_and_a_reload_keeps_what_was_typed(browser, url, yasgui):
     query = "SELECT (COUNT(*) AS ?count) { ?dataset lk:state lk:Read ; a dcat:Dataset }"
     browser.get(url + "sparql#" + urlencode({"query": query, "endpoint": url + "nothing"}))
@@ -214,6 +143,8 @@ def test_wide_results_and_errors_are_readable_on_a_phone_in_the_dark(browser, ur
         url + "sparql#" + urlencode({"query": f"SELECT {columns} {{ ?dataset lk:state [] }}"})
     )
     one(browser, ".yasr td")
+    buttons = one(browser, ".yasqe_buttons").rect
+    assert buttons["y"] + buttons["height"] <= one(browser, ".yasqe .CodeMirror-line").rect["y"]
     assert browser.execute_script("return document.documentElement.scrollWidth") == 360
     browser.get(url + "sparql#query=SELECT")
     assert browser.execute_script(LOWEST_CONTRAST, one(browser, ".yasr .errorResult pre")) >= 4.5

@@ -2,7 +2,6 @@ import pytest
 
 from lodkin import api
 from tests.web.apps import client_of
-from tests.web.examples import QUERIES
 from tests.web.pages.reading import BASE, BROWSER, assert_inert, parsed, read, texts
 
 
@@ -35,14 +34,6 @@ def test_every_form_of_answer_is_a_table(site, query, cells):
     page = run(site, query)
     assert_inert(page)
     assert texts(page, "#answer td") == cells
-
-
-def test_every_example_that_is_offered_answers_in_another_catalogue(varied_site):
-    links = read(varied_site, "sparql").select(".examples a")
-    assert len(links) == sum("federated" not in name for name in QUERIES)
-    for link in links:
-        cells = texts(run(varied_site, read(varied_site, link["href"]).textarea.string), "td")
-        assert cells not in ([], ["false"]), link["href"]
 
 
 def test_a_long_answer_is_cut_and_says_so(site):

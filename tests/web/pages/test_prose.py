@@ -21,6 +21,7 @@ PIECES = [
         "2*3*4 cells of snake_case_name",
         "2019. A year of <placeholder> values",
         "#hashtag and C#",
+        "width * height * depth, with a[i](x)",
     ],
 )
 def test_plain_text_loses_nothing(text):
@@ -39,6 +40,12 @@ def test_plain_text_loses_nothing(text):
         ("### About Birds. ### Licence It says: > Free.", "Birds. Licence It says: Free."),
         ("## About this list", "About this list"),
         ("** Static ** It has: * birds, * 2 * 3 bees", "Static It has: • birds, * 2 * 3 bees"),
+        ("On the Web. > > It has: > > * birds, > * bees", "On the Web. It has: • birds, • bees"),
+        (
+            "Data * 4 million names * Titles * Subjects",
+            "Data • 4 million names • Titles • Subjects",
+        ),
+        ("[A](mailto:a@b), [B](/b), [C](http:c.org), ![D](http://a/d.png)", "A, B, C, D"),
         ("    Indented\n\n    text", "Indented text"),
     ],
 )

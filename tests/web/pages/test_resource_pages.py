@@ -40,10 +40,10 @@ def test_search_engines_get_schema_org(site):
 def test_a_generated_description_is_marked_and_never_searched(awkward_site):
     page = read(awkward_site, "dataset/lost.html")
     data = json.loads(page.select_one("script").string)
-    assert texts(page, ".lead") == [data["description"]]
+    assert texts(page, "main > header .prose") == [data["description"]]
     assert "No description was found" in data["description"]
     assert data["https://w3id.org/lodkin/vocab#hasGeneratedDescription"] is True
-    assert "generated from its profile" in words(page.main)
+    assert "generated from its profile" in words(read(awkward_site, "dataset/beacons.html").main)
     found = awkward_site.get(
         BASE, query_string={"q": "whose number of triples is not known"}, headers=BROWSER
     )
@@ -53,7 +53,10 @@ def test_a_generated_description_is_marked_and_never_searched(awkward_site):
 def test_each_figure_says_how_it_was_obtained(awkward_site):
     page = read(awkward_site, "dataset/lighthouses.html")
     assert texts(page, ".numbers div")[0] == "triples, counted 48"
-    assert texts(page, "#figures td:nth-of-type(-n+2)")[:4] == ["48", "counted", "7", "declared"]
+    assert [text.split()[:2] for text in texts(page, "#figures dd")[:2]] == [
+        ["48", "counted"],
+        ["7", "declared"],
+    ]
     partial = read(awkward_site, "dataset/beacons.html")
     assert texts(partial, ".numbers dd")[0] == "≥ 48"
     assert "line 49" in words(partial.find(id="figures"))

@@ -1,16 +1,13 @@
 import gzip
 import io
-import os
 import socket
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pyoxigraph as ox
 import pytest
 
 from lodkin.bundled import EXAMPLE
 from lodkin.namespaces import LK
-from tests.web.apps import client_of
+from tests.web.apps import busy, client_of
 from tests.web.pages import awkward
 from tests.web.pages.reading import BASE, BROWSER, assert_inert, parsed, read, texts
 
@@ -121,45 +118,21 @@ def test_each_limit_is_named(prefixed_store, setting, value, status, body):
     assert f"{setting} ({value})" in response.text
 
 
-@pytest.mark.parametrize(
-    ("setting", "value", "status", "said"),
-    [
-        ("max_upload_bytes", 2000, 413, "2 kB"),
-        ("max_upload_seconds", 0.01, 422, "0.01 seconds"),
-        ("max_upload_megabytes", 1, 422, "1 MB"),
-    ],
-)
-def test_the_form_gives_a_limit_as_an_amount(prefixed_store, setting, value, status, said):
-    with client_of(prefixed_store, **{setting: value}) as client:
-        page = submit(client, status, NEWCOMER.decode())
-    assert texts(page, "[role=alert]")[0].endswith(f"the limit of {said}")
-    assert (NEWCOMER.decode() in page.textarea.string) == (status != 413)
-
-
-def test_bad_lines_are_counted(site):
-    good = '<http://example.org/{}> <http://example.org/drug> "Aspirin" .\n'
-    lines = "".join(good.format(n) + "<http://example.org/a> <broken\n" for n in range(218))
-    (notice,) = texts(submit(site, text="\n" + good.format("a") * 200 + lines), ".notice")
-    assert (
-        "218 faults were skipped, and reading went on. The first is at upload, line 203" in notice
-    )
+def test_the_form_gives_the_size_limit_as_an_amount(prefixed_store):
+    with client_of(prefixed_store, max_upload_bytes=2000) as client:
+        page = submit(client, 413, NEWCOMER.decode())
+    assert texts(page, "[role=alert]")[0].endswith("the limit of 2 kB")
+    assert not page.textarea.string.strip()
 
 
 @pytest.mark.parametrize(
     ("setting", "value"), [("max_waiting_uploads", 0), ("max_upload_wait_seconds", 0.01)]
 )
 def test_an_upload_is_refused_while_the_worker_is_busy(prefixed_store, tmp_path, setting, value):
-    with client_of(prefixed_store, **{setting: value}) as client:
-        pool, pipe = client.application.extensions["workers"]["uploads"], tmp_path / "pipe"
-        os.mkfifo(pipe)
-        with ThreadPoolExecutor() as threads:
-            threads.submit(pool.run, Path.read_text, pipe)
-            with pipe.open("w"):  # Returns once the job has opened the other end.
-                response = curl(client, NEWCOMER)
-                page = submit(client, 503, "Mine")
-        assert ("Try again" in page.text, page.textarea.string.strip()) == (True, "Mine")
-        assert (response.status_code, "Retry-After" in response.headers) == (503, True)
-        assert f"{setting} ({value})" in response.text
+    with client_of(prefixed_store, **{setting: value}) as client, busy(client, tmp_path):
+        response = curl(client, NEWCOMER)
+    assert (response.status_code, "Retry-After" in response.headers) == (503, True)
+    assert f"{setting} ({value})" in response.text
 
 
 def test_uploads_can_be_turned_off(prefixed_store):

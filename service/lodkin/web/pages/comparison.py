@@ -1,12 +1,14 @@
 """The page that compares datasets side by side."""
 
 import re
+from collections import Counter
 from itertools import combinations
 
 from flask import abort, render_template, request
 
 from lodkin.publish import paths
 from lodkin.topics.words import is_topical
+from lodkin.values.description import ellipsise
 from lodkin.web.context import app_settings, current_context
 from lodkin.web.pages import filters, lookups
 from lodkin.web.pages.measures import HEADLINES, measurements
@@ -23,7 +25,7 @@ def compare() -> str:
     names = [name for typed in request.args.getlist("dataset") if (name := typed.strip())]
     if len(names) > limit:
         abort(400, f"There are more datasets to compare than max_compared_datasets ({limit})")
-    found = {name: index.find(name) or _unlisted(name) or _titled(name) for name in names}
+    found = {name: _slug_of(name) for name in names}
     slugs = list(dict.fromkeys(filter(None, found.values())))
     datasets = [subject_of(current_context().description(paths.dataset(slug))) for slug in slugs]
     measured = [measurements(dataset) for dataset in datasets]
@@ -33,7 +35,7 @@ def compare() -> str:
         slugs=slugs,
         datasets=datasets,
         unknown=unknown,
-        suggestions=[(slug, index.title(slug)) for slug in _suggestions(unknown, datasets)],
+        suggestions=_labelled(_suggestions(unknown, datasets)),
         has_room=len(slugs) < limit,
         measured=measured,
         uses=compared_uses(datasets),
@@ -50,26 +52,31 @@ def compare() -> str:
     )
 
 
-def _unlisted(name: str) -> str | None:
-    """The name, if it is the slug of a dataset that is not ranked, such as a union."""
-    return name if _SLUG.fullmatch(name) and node_at(paths.dataset(name))["lk:state"] else None
-
-
-def _titled(name: str) -> str | None:
-    """The dataset with this very title, whatever its case and spacing, unless several have it."""
-    index, typed = current_context().index, name.casefold().split()
-    titled = [
-        slug
-        for slug, title in zip(index.slugs, index.model.titles, strict=True)
-        if typed[0] in (folded := title.casefold()) and folded.split() == typed
-    ]
+def _slug_of(name: str) -> str | None:
+    """The dataset with this name or former slug, even if it is not ranked; else with this title."""
+    context = current_context()
+    if slug := context.index.find(name):
+        return slug
+    slug = context.snapshot.manifest.moved.get(name.lower(), name.lower())
+    if _SLUG.fullmatch(slug) and node_at(paths.dataset(slug))["lk:state"]:
+        return slug
+    titled = lookups.titled(name)
     return titled[0] if len(titled) == 1 else None
+
+
+def _labelled(slugs: list[str]) -> dict[str, str]:
+    """A title for each slug, with the slug where titles are the same."""
+    titles = {slug: ellipsise(node_at(paths.dataset(slug))["dcterms:title"], 60) for slug in slugs}
+    counts = Counter(titles.values())
+    return {slug: title + f" ({slug})" * (counts[title] > 1) for slug, title in titles.items()}
 
 
 def _suggestions(words: str | None, chosen: list[Node]) -> list[str]:
     index = current_context().index
     if words:
         slugs = [slug for slug, _ in index.search(words, _SUGGESTIONS)] or index.suggest(words)
+        # Search gives only one of the entries that seem to be the same dataset.
+        slugs = list(dict.fromkeys(lookups.titled(words)[:_SUGGESTIONS] + slugs))
     elif chosen:
         nearest = chosen[0].ranked("lk:similarity", "lk:rank")[:_SUGGESTIONS]
         slugs = [filters.slug(kin["lk:dataset"]) for kin in nearest]

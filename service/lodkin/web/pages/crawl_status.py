@@ -44,7 +44,6 @@ def status_page() -> str:
         failures=_counts("lk:failure"),
         partial=len(lookups.subjects_with("lk:isPartial", "true")),
         only_partial=bool(request.args.get("partial")),
-        shortfalls=_shortfalls,
         **_listing()._asdict(),
     )
 
@@ -82,7 +81,7 @@ def _states() -> dict[str, int]:
     return {state: counts[state] for state in _STATES if state in counts}
 
 
-def _shortfalls(observation: Node) -> list[str]:
+def shortfalls(observation: Node) -> list[str]:
     """A sentence for each kind of problem in a partial read."""
     reasons = dict.fromkeys(problem["lk:reason"] for problem in observation.all("lk:problem"))
     return [

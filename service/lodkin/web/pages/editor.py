@@ -99,7 +99,7 @@ def _example_query(name: str | None) -> str:
     name = name or (_OPENING_EXAMPLE if _OPENING_EXAMPLE in examples() else "topics")
     if name not in examples():
         abort(404, "There is no such example")
-    return examples()[name].query
+    return f"# {examples()[name].question}\n{examples()[name].query}"
 
 
 def _yasgui_files() -> dict[str, tuple[str, str]]:

@@ -8,7 +8,7 @@ from flask import Response, abort, render_template, request
 
 from lodkin.publish import paths
 from lodkin.web.context import current_context, per_snapshot
-from lodkin.web.pages import lookups
+from lodkin.web.pages import filters, lookups
 from lodkin.web.pages.node import Node, concept, node_at
 from lodkin.web.pages.pagination import page_of
 
@@ -31,6 +31,17 @@ class SizePlot:
 def changes(dataset: Node) -> list[Node]:
     """A dataset's changes, the latest first."""
     return dataset.ranked("lk:change", "prov:endedAtTime", falling=True)
+
+
+def change_words(change: Node) -> str:
+    """What changed, with licences under their usual names unless only their addresses differ."""
+    words: str = change["rdfs:comment"]
+    addresses = list(map(str, change.all("lk:gainedLicence") + change.all("lk:lostLicence")))
+    names = {address: filters.licence(address) for address in addresses}
+    if len(set(names.values())) == len(names):
+        for address in sorted(names, key=len, reverse=True):
+            words = words.replace(address, names[address])
+    return words
 
 
 def spells(dataset: Node) -> list[Node]:

@@ -1,5 +1,6 @@
 """What the pages ask of a whole snapshot. Each answer is worked out once, when first needed."""
 
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
@@ -90,3 +91,15 @@ def title_at(position: int, languages: tuple[str, ...]) -> str:
     """A dataset's title for a reader of `languages`. The model's spares the store."""
     translated = dataset_at(position).title(languages) if languages else None
     return translated or current_context().index.model.titles[position]
+
+
+def titled(title: str) -> list[str]:
+    """The slugs of the listed datasets and unions with this title, in any case and spacing."""
+    index, words = current_context().index, title.casefold().split()
+    slugs = index.searcher.slugs
+    unions = (dataset_at(at)["dcterms:title"] for at in range(len(index.slugs), len(slugs)))
+    return [
+        slug
+        for slug, each in zip(slugs, chain(index.model.titles, unions), strict=True)
+        if words and words[0] in (folded := each.casefold()) and folded.split() == words
+    ]

@@ -42,9 +42,16 @@ _IDLE_HEADING = re.compile(rf"{_IDLE}\W*", _FLAGS)
 #: Many catalogues have lost the line breaks. These put back what can be told of them.
 _LOST_BREAKS = {
     re.compile(rf"(?:^|\ )\#{{2,6}}\ (?:{_IDLE}\ (?=(?-i:[^a-z])))?", _FLAGS): "\n\n",
-    re.compile(r"(?:(?<=[:.])|^) ?> (?=[^\W\d])"): "\n\n",
+    re.compile(r"(?:(?<=[:.])|^) ?>+(?: >)* (?=[^\W\d])| > >(?=\s)| >+(?=\s\* )"): "\n\n",
     re.compile(r"(?<=[:.,;)]) \* (?=\D)"): "\n* ",
 }
+#: One or two such stars may be products, but more are a list.
+_LOST_BULLET, _FEWEST_BULLETS = re.compile(r"(?<=\S\S) \* (?=\S\S|\d \w\w)"), 3
+#: Links that a page does not follow, which the parser would leave as they were typed.
+_DEAD_LINK = re.compile(
+    r"!?\[([^][\n]*+)\]\((?!https?://[^/])(?:[a-z]++:|[/\#.])(?:[^()\s]|\([^()\s]*+\))*+\)", _FLAGS
+)
+_IMAGE_SIGN = re.compile(r"!(?=\[[^][\n]*+\]\()")
 _LOOSE_BOLD = re.compile(r"\*{2,3} ([^*\n]{1,200}?) \*{2,3}")
 
 
@@ -98,8 +105,11 @@ def _blocks(tokens: list[Token]) -> Iterator[str]:
 
 def _parsed(text: str) -> list[Token]:
     if "\n" not in text.strip():
+        if len(_LOST_BULLET.findall(text)) >= _FEWEST_BULLETS:
+            text = _LOST_BULLET.sub("\n* ", text)
         for lost, restored in _LOST_BREAKS.items():
             text = lost.sub(restored, text)
+    text = _IMAGE_SIGN.sub("", _DEAD_LINK.sub(r"\1", text))
     text = _LOOSE_BOLD.sub(r"**\1**", text)
     text = _ANCHOR.sub(r"[\2](<\1>)", _UNSEEN.sub("", text))
     text = _LITERAL.sub(lambda sign: f"{sign[0][:-1]}\\{sign[0][-1]}", text)

@@ -52,6 +52,7 @@ def _install(state: BlueprintSetupState) -> None:
         advice_of=curation.advice_of,
         concept=concept,
         node_at=node_at,
+        shortfalls=crawl_status.shortfalls,
         history=history,
         measures=measures,
         url_of_page=pagination.url_of_page,
