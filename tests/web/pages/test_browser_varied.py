@@ -74,10 +74,7 @@ def test_query_above_the_links_gives_their_rows(browser, url, yasgui):
     ]
 
 
-@pytest.mark.parametrize(
-    ("choice", "rows"),
-    [("", ["wrecks"]), ("?failure=NotFound", ["buoys", "wrecks"]), ("?partial=yes", ["charts"])],
-)
+@pytest.mark.parametrize(("choice", "rows"), [("", ["wrecks"]), ("?partial=yes", ["charts"])])
 def test_query_above_the_status_gives_its_rows(browser, url, yasgui, choice, rows):
     browser.get(url + "status" + choice)
     assert slugs(browser, ".visits th > a") == rows

@@ -47,7 +47,7 @@ def test_every_interface_gives_the_same(site, command, example_store, asked, exp
     assert violations(quad.triple for quad in store) == []
     said = """SELECT ?slug ?answer { ?selection lk:source [ lk:answer ?answer;
         lk:sourceDataset/dcterms:identifier ?slug ] FILTER NOT EXISTS { ?s ?p ?selection } }"""
-    rows = store.query(said, prefixes=PREFIXES)
+    rows = list(store.query(said, prefixes=PREFIXES))  # Or another thread may have to drop it.
     assert {slug.value: answer.value.split("#")[1].lower() for slug, answer in rows} == expected
 
     function = "knows" if asked == ASPIRIN else "answers"
