@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+import numpy as np
+
 from lodkin.errors import UsageError
 from lodkin.index.model import Model
 from lodkin.namespaces import expanded, split_iri
@@ -43,17 +45,17 @@ def find_pairs(
     wanted = _checked(classes, [ours, *tables.values()])
     by_target = []
     for at, theirs in tables.items():
-        matches = (
-            match
-            for match in link(ours, theirs, min_confidence)
-            if not wanted
-            or not wanted.isdisjoint(_class_names(ours, match.candidate.ours))
-            or not wanted.isdisjoint(_class_names(theirs, match.candidate.theirs))
-        )
+        matches = link(ours, theirs)
+        places = np.flatnonzero(matches.probabilities >= min_confidence)
+        if wanted:
+            rows, columns = (side[places] for side in matches.candidates[:2])
+            places = places[_are_of(wanted, ours, rows) | _are_of(wanted, theirs, columns)]
         # A local store's own IRI for a dataset would mean nothing in a published linkset.
         datasets = ("" if is_local(name) else name for name in (iri, model.iris[at]))
         writer = PairWriter(ours, theirs, model.slugs[at], *datasets)
-        by_target.append(sorted(writer.pairs(matches), key=lambda p: (-p.confidence, p.name)))
+        by_target.append(
+            sorted(writer.pairs(matches, places), key=lambda p: (-p.confidence, p.name))
+        )
     if not targets:
         by_target.sort(key=lambda pairs: -sum(pair.confidence for pair in pairs))
     return _distinct([pair for pairs in by_target for pair in pairs])
@@ -65,6 +67,10 @@ def _distinct(pairs: list[Pair]) -> list[Pair]:
     for pair in sorted(pairs, key=lambda pair: (-pair.confidence, bool(pair.via))):
         best.setdefault((pair.resource, pair.candidate), pair)
     return [pair for pair in pairs if best[pair.resource, pair.candidate] is pair]
+
+
+def _are_of(wanted: set[str], table: EntityTable, rows: np.ndarray) -> np.ndarray:
+    return np.array([not wanted.isdisjoint(_class_names(table, row)) for row in rows], bool)
 
 
 def _class_names(table: EntityTable, row: int) -> Iterator[str]:

@@ -34,9 +34,14 @@ def table(side, text, **options):
     return EntityTable(sketch.names.members, sketch.entities)
 
 
+def everywhere(matches):
+    return np.arange(len(matches.probabilities))
+
+
 def pairs(ours, theirs, least=MIN_CONFIDENCE, their_side="b"):
     tables = table("a", ours), table(their_side, theirs)
-    found = PairWriter(*tables, "b", "", "").pairs(link(*tables))
+    matches = link(*tables)
+    found = PairWriter(*tables, "b", "", "").pairs(matches, everywhere(matches))
     return {
         tuple(iri.rpartition("/")[2] for iri in (pair.resource, pair.candidate)): pair
         for pair in found
@@ -195,10 +200,13 @@ def test_matches_are_one_to_one_and_depend_on_neither_side_nor_order(chance):
     lines = random_dump(chance)
     ours, theirs = table("a", "".join(lines)), table("b", "".join(random_dump(chance)))
     assert table("a", "".join(reversed(lines))).entities == ours.entities
-    matches = link(ours, theirs)
-    assert sorted(matches) == sorted(match.flipped() for match in link(theirs, ours))
+    matches, back = (
+        sorted(found.each(everywhere(found)))
+        for found in (link(ours, theirs), link(theirs, ours).flipped())
+    )
+    assert matches == back
     for side in range(2):
-        sure = [m.candidate[side] for m in matches if m.probability >= MIN_CONFIDENCE]
+        sure = [m[side] for m in matches if m.probability >= MIN_CONFIDENCE]
         assert len(sure) == len(set(sure))
 
 

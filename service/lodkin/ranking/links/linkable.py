@@ -2,22 +2,20 @@
 
 import threading
 
+import numpy as np
 from cachetools import LRUCache
 
 from lodkin.ranking.links.overlap import Linkable, Overlap
 from lodkin.ranking.links.sketch_index import SketchIndex, SketchView
 from lodkin.ranking.pairs.linkage import link
+from lodkin.ranking.pairs.matches import Matches
 from lodkin.ranking.pairs.table import EntityTable
-from lodkin.ranking.pairs.wording import is_new_link
 from lodkin.values.pairs import MIN_CONFIDENCE
 
 #: A dataset is matched with this many others: those with which it shares the most.
 MATCHED_DATASETS = 20
 _CACHED_RESOURCES = 300_000
 _EXAMPLES = 5
-
-#: The chance that a match is wrong, and its row on each side. So the surest sorts first.
-_Match = tuple[float, int, int]
 
 
 def table_of(sampled: SketchView) -> EntityTable:
@@ -48,24 +46,23 @@ class Linker:
         if not len(ours):
             return {}
         tables = ((at, self.table(at)) for at in overlap.likeliest(MATCHED_DATASETS))
-        found = {at: _linkable(ours, theirs, _fit(ours, theirs)) for at, theirs in tables}
+        found = {at: _linkable(ours, theirs, link(ours, theirs)) for at, theirs in tables}
         return {at: each for at, each in found.items() if each.links}
 
     def both_ways(self, one: int, other: int) -> tuple[Linkable, Linkable]:
         """The links that two indexed datasets could make, each to the other."""
         ours, theirs = self.table(one), self.table(other)
-        fit = _fit(ours, theirs)
-        back = [(doubt, column, row) for doubt, row, column in fit]
-        return _linkable(ours, theirs, fit), _linkable(theirs, ours, back)
+        matches = link(ours, theirs)
+        return _linkable(ours, theirs, matches), _linkable(theirs, ours, matches.flipped())
 
 
-def _fit(ours: EntityTable, theirs: EntityTable) -> list[_Match]:
-    found = link(ours, theirs, MIN_CONFIDENCE)
-    return [(1 - each.probability, each.candidate.ours, each.candidate.theirs) for each in found]
-
-
-def _linkable(ours: EntityTable, theirs: EntityTable, fit: list[_Match]) -> Linkable:
-    rows = [one for _, one, other in sorted(fit) if is_new_link(ours, theirs, one, other)]
+def _linkable(ours: EntityTable, theirs: EntityTable, matches: Matches) -> Linkable:
+    fit = np.flatnonzero(matches.probabilities >= MIN_CONFIDENCE)
+    if not len(fit):
+        return Linkable()
+    rows, columns = matches.candidates.rows[fit], matches.candidates.columns[fit]
+    is_new = ours.identifiers.are_new_links(rows, theirs.identifiers, columns)
+    rows = rows[is_new][np.lexsort((rows[is_new], -matches.probabilities[fit[is_new]]))]
     examples = dict.fromkeys(ours.entities.labels[row] for row in rows[:_EXAMPLES])
     # A few matches in a sample may be all that there are.
     scale = min(1 / max(min(ours.coverage, theirs.coverage), 1e-9), len(rows))

@@ -49,7 +49,12 @@ def authority_of(iri: str) -> tuple[str, str] | None:
     >>> authority_of("https://wikidata.org/entity/Q42")
     ('http://www.wikidata.org/entity/', 'Wikidata')
     """
-    if not (key := identifier(iri)).startswith(_STARTS):
+    return authority_by_key(identifier(iri))
+
+
+def authority_by_key(key: str) -> tuple[str, str] | None:
+    """`authority_of` for an `identifier`."""
+    if not key.startswith(_STARTS):
         return None
     return next(
         each

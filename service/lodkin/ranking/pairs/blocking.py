@@ -2,29 +2,29 @@
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+import numpy as np
+
 from lodkin.ranking.pairs.kinds import AGENTS, WORKS, ThingKind, may_coincide
-from lodkin.ranking.pairs.table import NAME_SUFFIXES, EntityTable
+from lodkin.ranking.pairs.postings import Postings, join, paired, ranks, unpaired
+from lodkin.ranking.pairs.table import KINDS, NAME_SUFFIXES, EntityTable
 
 #: The chance that a resource has a given name of one word. Each further word, up to
 #: `_TELLING_WORDS`, makes a name ten times rarer.
 _CHANCE_OF_WORD = {
-    **dict.fromkeys(ThingKind, 2e-5),
     **dict.fromkeys(WORKS, 3e-4),
     **dict.fromkeys(AGENTS, 3e-4),
     ThingKind.PLACE: 1e-5,
     **dict.fromkeys((ThingKind.GENE, ThingKind.PROTEIN), 1e-6),
     **dict.fromkeys((ThingKind.SUBSTANCE, ThingKind.DISEASE, ThingKind.TAXON), 1e-7),
 }
-_TELLING_WORDS = 4
+_USUAL_CHANCE, _TELLING_WORDS = 2e-5, 4
 #: A word's share of all people's names is estimated as (n + 0.1) / (N + 500).
 _WORD_PRIOR, _NAMES_PRIOR = 0.1, 500
-_CHANCE_OF_INITIAL = 0.08
+_CHANCE_OF_INITIAL, _CHANCE_OF_PLACEHOLDER = 0.08, 0.1
 _PER_NAMESAKE = 3
 #: How often one thing has, in place of the same preferred name, one of these in common.
 _OTHER_NAME, _SHORTER_NAME = 0.3, 0.1
@@ -40,87 +40,111 @@ _LARGE_BLOCK, _LIKELIEST = 16, 3
 #: An IRI that more resources of a dataset are said to be the same as identifies none of them.
 _MAX_CLAIMANTS = 3
 
+_KINDS_MAY_COINCIDE = np.array([[may_coincide(one, other) for other in KINDS] for one in KINDS])
+_IS_AGENT = np.array([kind in AGENTS for kind in KINDS])
+_CHANCE_BY_KIND = np.array([_CHANCE_OF_WORD.get(kind, _USUAL_CHANCE) for kind in KINDS])
 
-class Candidate(NamedTuple):
-    """Two resources that have a name or an identifier in common."""
 
-    ours: int
-    theirs: int
+class Candidates(NamedTuple):
+    """Columns of pairs of resources that have a name or an identifier in common."""
+
+    #: The row in our table, and that in theirs.
+    rows: np.ndarray
+    columns: np.ndarray
     #: The rarest name that they share, or "".
-    name: str = ""
+    names: np.ndarray
     #: How much likelier that is for one thing than for two.
-    name_ratio: float = 0
-    #: An IRI that both go by, or "".
-    identifier: str = ""
+    name_ratios: np.ndarray
+    #: The key of an IRI that both go by, or "".
+    identifiers: np.ndarray
 
 
-def candidates(ours: EntityTable, theirs: EntityTable) -> list[Candidate]:
-    """Each pair once, in the order of rows, without those whose kinds cannot be one thing."""
-
-    def is_possible(one: int, other: int) -> bool:
-        return may_coincide(ours.groups[one].kind, theirs.groups[other].kind)
-
-    found = _namesakes(ours, theirs, is_possible)
-    for one, other, name in _variants(ours, theirs, found):
-        if is_possible(one, other):
-            ratio = _SHORTER_NAME / _chance(ours, theirs, one, other, name)
-            found[one, other] = Candidate(one, other, name, ratio)
-    for key in sorted(ours.identified.keys() & theirs.identified.keys()):
-        claimants = ours.identified[key], theirs.identified[key]
-        if max(map(len, claimants)) <= _MAX_CLAIMANTS:
-            for one, other in filter(lambda rows: is_possible(*rows), product(*claimants)):
-                by_name = found.get((one, other)) or Candidate(one, other)
-                found[one, other] = Candidate(*by_name[:4], ours.identifiers(one)[key])
-    return sorted(found.values())
+#: Rows that are `paired`, with a name and its ratio for each.
+_Named = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-def _namesakes(
-    ours: EntityTable, theirs: EntityTable, is_possible: Callable[[int, int], bool]
-) -> dict[tuple[int, int], Candidate]:
-    """By their rows, the pairs that have a name in common."""
-    shared = defaultdict[tuple[int, int], list[tuple[float, str]]](list)
-    for name in ours.bearers.keys() & theirs.bearers.keys():
-        for one, other in _block(ours, theirs, name):
-            if is_possible(one, other):
-                factor = 1 if ours.name(one) == name == theirs.name(other) else _OTHER_NAME
-                shared[one, other].append((factor / _chance(ours, theirs, one, other, name), name))
-    return {
-        rows: Candidate(*rows, name, ratio * (_MANY_NAMES if len(names) > 2 else 1))
-        for rows, names in shared.items()
-        for ratio, name in [max(names)]
-    }
+def candidates(ours: EntityTable, theirs: EntityTable, renumbered: np.ndarray) -> Candidates:
+    """Each pair once, in the order of rows, without those whose kinds cannot be one thing.
+
+    `renumbered` is their number for each of our names.
+    """
+    namesakes = _namesakes(ours, theirs, renumbered)
+    both = zip(namesakes, _variants(ours, theirs, namesakes[0]), strict=True)
+    named, names, ratios = map(np.concatenate, both)
+    identified, keys = _identified(ours.identifiers.postings, theirs.identifiers.postings)
+    pairs, places = np.unique(np.concatenate([named, identified]), return_inverse=True)
+    blank = np.full(len(pairs), "", object)
+    found = Candidates(*unpaired(pairs), blank, np.zeros(len(pairs)), blank.copy())
+    by_name, by_identifier = np.split(places, [len(named)])
+    found.names[by_name], found.name_ratios[by_name] = names, ratios
+    found.identifiers[by_identifier] = keys
+    is_possible = _KINDS_MAY_COINCIDE[ours.kinds[found.rows], theirs.kinds[found.columns]]
+    return Candidates(*(column[is_possible] for column in found))
 
 
-def _block(ours: EntityTable, theirs: EntityTable, name: str) -> Iterator[tuple[int, int]]:
-    """All pairs of a name's bearers or, if those are many, the ones that share the most facts."""
-    some, others = ours.bearers[name], theirs.bearers[name]
-    if len(some) * len(others) <= _LARGE_BLOCK:
-        yield from product(some, others)
-        return
-    holders = defaultdict[object, list[int]](list)
-    for other in others:
-        for values in theirs.facts(other).values():
-            for value in values:
-                holders[value].append(other)
-    for one in some:
-        shared = Counter[int]()
-        for values in ours.facts(one).values():
-            for value in values:
-                shared.update(holders.get(value, ()))
-        yield from ((one, other) for other, _ in shared.most_common(_LIKELIEST))
+def _identified(ours: Postings, theirs: Postings) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs that go by one IRI, each with the key of one such."""
+    numbers = theirs.find(ours.keys)[ours.numbers]
+    is_telling = np.maximum(ours.sizes[ours.numbers], theirs.sizes[numbers]) <= _MAX_CLAIMANTS
+    here, there = join(np.where(is_telling, numbers, -1), theirs.numbers)
+    pairs, first = np.unique(paired(ours.rows[here], theirs.rows[there]), return_index=True)
+    return pairs, ours.keys[ours.numbers[here[first]]]
 
 
-def _variants(
-    ours: EntityTable, theirs: EntityTable, known: Container[tuple[int, int]]
-) -> Iterator[tuple[int, int, str]]:
-    """Further people whose names differ only in middle names and initials, with what they share."""
-    for ends in ours.people.keys() & theirs.people.keys():
-        namesakes = product(ours.people[ends], theirs.people[ends][:_LARGE_BLOCK])
-        for (one, words), (other, other_words) in namesakes:
-            if (one, other) not in known and (common := common_form(words, other_words)):
-                names = f"{ours.name(one)} {theirs.name(other)}"
-                if len(NAME_SUFFIXES.intersection(names.split())) < 2:
-                    yield one, other, " ".join(common)
+def _namesakes(ours: EntityTable, theirs: EntityTable, renumbered: np.ndarray) -> _Named:
+    """The pairs that have a name in common."""
+    here, there = _blocks(ours, theirs, renumbered)
+    rows, columns = ours.bearers.rows[here], theirs.bearers.rows[there]
+    numbers = ours.bearers.numbers[here]
+    names = ours.bearers.keys[numbers]
+    is_preferred = (ours.preferred[rows] == numbers) & (
+        theirs.preferred[columns] == renumbered[numbers]
+    )
+    ratios = np.where(is_preferred, 1, _OTHER_NAME) / _chances(ours, theirs, rows, columns, names)
+    pairs = paired(rows, columns)
+    places = ranks(pairs, -ratios)
+    best = np.flatnonzero(places == 0)
+    factors = np.where(np.isin(pairs[best], pairs[places == 2]), _MANY_NAMES, 1)
+    return pairs[best], names[best], ratios[best] * factors
+
+
+def _blocks(
+    ours: EntityTable, theirs: EntityTable, renumbered: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """All pairs of a name's entries or, if those are many, the ones that share the most facts."""
+    some, others = ours.bearers, theirs.bearers
+    numbers = renumbered[some.numbers]
+    is_large = some.sizes[some.numbers] * others.sizes[numbers] > _LARGE_BLOCK
+    here, there = join(np.where(is_large, -1, numbers), others.numbers)
+    if not is_large.any():
+        return here, there
+    crowd = np.flatnonzero(is_large)
+    their_crowd = np.flatnonzero(np.isin(others.numbers, numbers[crowd]))
+    facts = ours.facts.keyed(some.rows[crowd], numbers[crowd], renumbered)
+    their_facts = theirs.facts.keyed(others.rows[their_crowd], others.numbers[their_crowd])
+    one, other = facts.meeting(their_facts)
+    met = paired(crowd[facts.places[one]], their_crowd[their_facts.places[other]])
+    met, first, shared = np.unique(met, return_index=True, return_counts=True)
+    likeliest = unpaired(met[ranks(unpaired(met)[0], -shared, first) < _LIKELIEST])
+    return np.concatenate([here, likeliest[0]]), np.concatenate([there, likeliest[1]])
+
+
+def _variants(ours: EntityTable, theirs: EntityTable, known: np.ndarray) -> _Named:
+    """Further people, whose names differ only in middle names and initials."""
+    found: dict[tuple[int, int], str] = {}
+    if shared_ends := ours.people.keys() & theirs.people.keys():
+        taken = set(zip(*(side.tolist() for side in unpaired(known)), strict=True))
+        for ends in shared_ends:
+            namesakes = product(ours.people[ends], theirs.people[ends][:_LARGE_BLOCK])
+            for (one, words), (other, other_words) in namesakes:
+                if (one, other) not in taken and (common := common_form(words, other_words)):
+                    both = f"{ours.name(one)} {theirs.name(other)}"
+                    if len(NAME_SUFFIXES.intersection(both.split())) < 2:
+                        found[one, other] = " ".join(common)
+    rows, columns = np.array(list(found), int).reshape(-1, 2).T
+    names = np.array(list(found.values()), object)
+    ratios = _SHORTER_NAME / _chances(ours, theirs, rows, columns, names)
+    return paired(rows, columns), names, ratios
 
 
 def common_form(one: list[str], other: list[str]) -> list[str] | None:
@@ -145,27 +169,33 @@ def common_form(one: list[str], other: list[str]) -> list[str] | None:
     return None if None in common else list(filter(None, common))
 
 
-def _chance(ours: EntityTable, theirs: EntityTable, one: int, other: int, name: str) -> float:
-    """The chance that a resource such as these two has this name."""
-    if not (telling := _telling_words(name)):
-        return 0.1
-    kind, other_kind = ours.groups[one].kind, theirs.groups[other].kind
-    if kind in AGENTS and other_kind in AGENTS and len(words := name.split()) > 1:
-        names = len(ours.agents) + len(theirs.agents) + _NAMES_PRIOR
-        shares = sorted(
-            _CHANCE_OF_INITIAL
-            if len(word) == 1
-            else (max(ours.agent_words[word] + theirs.agent_words[word] - 2, 0) + _WORD_PRIOR)
-            / names
-            for word in words
-        )
-        # Middle names run in families, and so tell less than their shares would have it.
-        chance = shares[0] * shares[1] * math.prod(max(share, 0.1) for share in shares[2:])
-    else:
-        chance = max(_CHANCE_OF_WORD[kind], _CHANCE_OF_WORD[other_kind]) / 10 ** (telling - 1)
+def _chances(
+    ours: EntityTable, theirs: EntityTable, rows: np.ndarray, columns: np.ndarray, names: np.ndarray
+) -> np.ndarray:
+    """For each pair, the chance that a resource such as these two has its name."""
+    kinds = np.stack([ours.kinds[rows], theirs.kinds[columns]])
+    telling = np.fromiter(map(_telling_words, names), int, len(names))
+    chances = _CHANCE_BY_KIND[kinds].max(axis=0) / 10.0 ** (telling - 1)
+    for at in np.flatnonzero(_IS_AGENT[kinds].all(axis=0)).tolist():
+        if len(words := names[at].split()) > 1:
+            chances[at] = _chance_of_personal_name(ours, theirs, words)
     # A name that recurs within a class is a common one, whatever its words.
-    namesakes = max(ours.namesakes(one, name) - 1, 0) + max(theirs.namesakes(other, name) - 1, 0)
-    return chance * (1 + _PER_NAMESAKE * namesakes)
+    bearers = np.stack([ours.namesakes(rows, names), theirs.namesakes(columns, names)])
+    chances *= 1 + _PER_NAMESAKE * np.maximum(bearers - 1, 0).sum(axis=0)
+    return np.where(telling, chances, _CHANCE_OF_PLACEHOLDER)
+
+
+def _chance_of_personal_name(ours: EntityTable, theirs: EntityTable, words: list[str]) -> float:
+    names = len(ours.agents) + len(theirs.agents) + _NAMES_PRIOR
+    here, there = ours.agent_words, theirs.agent_words
+    rarest, second, *rest = sorted(
+        (max(here[word] + there[word] - 2, 0) + _WORD_PRIOR) / names
+        if len(word) > 1
+        else _CHANCE_OF_INITIAL
+        for word in words
+    )
+    # Middle names run in families, and so tell less than their shares would have it.
+    return rarest * second * math.prod([max(share, 0.1) for share in rest])
 
 
 @lru_cache(maxsize=1 << 16)

@@ -2,7 +2,7 @@
 
 import re
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from lodkin.namespaces import OWL, RDF, RDFS, split_iri
 
@@ -120,7 +120,6 @@ def kind_names(kind: ThingKind) -> list[str]:
     ]
 
 
-@cache
 def may_coincide(one: ThingKind, other: ThingKind) -> bool:
     """Whether resources of two kinds can be the same thing.
 

@@ -7,14 +7,13 @@ that role, and u the chance of the value. EM estimates M and m for each pair of 
 matches at most one of the other dataset's, so namesakes share their probability.
 """
 
-from itertools import accumulate
-from typing import NamedTuple
-
 import numpy as np
 
-from lodkin.ranking.pairs.blocking import Candidate, candidates
-from lodkin.ranking.pairs.comparison import FieldComparison, compare, conflicting_authority
+from lodkin.ranking.pairs.blocking import candidates
+from lodkin.ranking.pairs.comparison import Comparisons, compare, conflicting_authorities
 from lodkin.ranking.pairs.kinds import WORKS, ThingKind
+from lodkin.ranking.pairs.matches import Matches
+from lodkin.ranking.pairs.postings import paired, unpaired
 from lodkin.ranking.pairs.roles import DATE, KNOWN_AGREEMENT, FieldRole
 from lodkin.ranking.pairs.table import ClassGroup, EntityTable
 
@@ -40,64 +39,32 @@ _NAMED_ALIKE, _MAX_ODDS_IF_NAMED_ALIKE = {ThingKind.ARTEFACT, ThingKind.GENE, Th
 _MAX_PROBABILITY = 0.999
 
 
-class ScoredCandidate(NamedTuple):
-    """A candidate with the probability that it is one thing, and the grounds for that."""
-
-    candidate: Candidate
-    probability: float
-    comparisons: list[FieldComparison]
-    #: For each comparison, the logarithm of its likelihood ratio.
-    weights: list[float]
-    conflicting_authority: str
-    #: How many other members of the two classes match.
-    fellows: int
-
-    def flipped(self) -> "ScoredCandidate":
-        """The same match, seen from the other dataset."""
-        one, other = self.candidate[:2]
-        flipped = [
-            FieldComparison(role, agrees, chance, theirs, ours, is_same_role)
-            for role, agrees, chance, ours, theirs, is_same_role in self.comparisons
-        ]
-        candidate = Candidate(other, one, *self.candidate[2:])
-        return ScoredCandidate(candidate, self.probability, flipped, *self[3:])
-
-
-def link(ours: EntityTable, theirs: EntityTable, at_least: float = 0) -> list[ScoredCandidate]:
-    """The candidates of two datasets that are `at_least` so probable: the same from either side."""
+def link(ours: EntityTable, theirs: EntityTable) -> Matches:
+    """Weigh all candidates between two datasets. The result is the same from either side."""
     if (len(ours), ours.entities.iris[:1]) > (len(theirs), theirs.entities.iris[:1]):
-        return list(map(ScoredCandidate.flipped, link(theirs, ours, at_least)))
-    found = candidates(ours, theirs)
-    if not found:
-        return []
-    compared = [list(compare(ours, theirs, each.ours, each.theirs)) for each in found]
-    conflicts = [
-        "" if each.identifier else conflicting_authority(ours, theirs, each.ours, each.theirs)
-        for each in found
-    ]
-    class_pairs: dict[tuple[ClassGroup, ClassGroup], int] = {}
-    blocks = np.array(
-        [
-            class_pairs.setdefault(
-                (ours.groups[each.ours], theirs.groups[each.theirs]), len(class_pairs)
-            )
-            for each in found
-        ]
-    )
-    prior, chances, most = np.array([_priors(ours, theirs, *pair) for pair in class_pairs])[
-        blocks
-    ].T
-    names = np.array([each.name_ratio for each in found])
+        return link(theirs, ours).flipped()
+    renumbered = theirs.bearers.find(ours.bearers.keys)
+    found = candidates(ours, theirs, renumbered)
+    rows, columns, names = found.rows, found.columns, found.name_ratios
+    compared = compare(ours, theirs, found, renumbered)
+    conflicts = conflicting_authorities(ours, theirs, found)
+    classes = paired(ours.group_numbers[rows], theirs.group_numbers[columns])
+    _, examples, blocks = np.unique(classes, return_index=True, return_inverse=True)
+    class_pairs = [(ours.groups[rows[at]], theirs.groups[columns[at]]) for at in examples]
+    priors = np.array([_priors(ours, theirs, *pair) for pair in class_pairs]).reshape(-1, 3)
+    prior, chances, most = priors[blocks].T
     by_identifier = np.where(names > 0, _IDENTIFIED_ODDS, _MERELY_IDENTIFIED_ODDS)
-    by_identifier *= np.array([bool(each.identifier) for each in found])
-    conflicting = np.where(list(map(bool, conflicts)), _OTHER_IDENTIFIER, 1)
-    rows, columns = np.array([each[:2] for each in found]).T
+    by_identifier *= found.identifiers != ""
+    conflicting = np.where(conflicts != "", _OTHER_IDENTIFIER, 1)
     # The fellows of a pair are the others of its classes, but for its rivals.
-    rivalries = (np.unique(blocks << 32 | each, return_inverse=True)[1] for each in (rows, columns))
+    rivalries = (
+        np.unique(paired(blocks, each), return_inverse=True)[1] for each in (rows, columns)
+    )
     groupings = blocks, *rivalries
-    facts = _Comparisons(compared, blocks, list(class_pairs))
+    roles = list(ours.facts.roles)
+    facts = _FactWeights(compared, roles, blocks, class_pairs)
 
-    probabilities = np.full(len(found), 0.5) / np.bincount(rows)[rows]
+    probabilities = np.full(len(rows), 0.5) / np.bincount(rows)[rows]
     for _ in range(_ROUNDS):
         in_block, in_row, in_column = (np.bincount(each, probabilities)[each] for each in groupings)
         fellows = np.maximum(in_block - in_row - in_column + probabilities, 0)
@@ -107,20 +74,8 @@ def link(ours: EntityTable, theirs: EntityTable, at_least: float = 0) -> list[Sc
         odds = np.maximum(by_name, by_identifier) * np.exp(support)
         odds = np.minimum(odds, _HIGH_ODDS * (odds / _HIGH_ODDS) ** _GROWTH)
         probabilities = one_to_one(rows, columns, odds * np.exp(objection) * conflicting)
-    stated = (round(min(each, _MAX_PROBABILITY), 3) for each in probabilities.tolist())
-    ends, weighed = list(accumulate(map(len, compared), initial=0)), weights.tolist()
-    return [
-        ScoredCandidate(
-            found[at],
-            probability,
-            compared[at],
-            weighed[ends[at] : ends[at + 1]],
-            conflicts[at],
-            round(fellows.item(at)),
-        )
-        for at, probability in enumerate(stated)
-        if probability >= at_least
-    ]
+    stated = np.minimum(probabilities, _MAX_PROBABILITY).round(3)
+    return Matches(found, stated, conflicts, fellows.round().astype(int), compared, weights, roles)
 
 
 def one_to_one(rows: np.ndarray, columns: np.ndarray, odds: np.ndarray) -> np.ndarray:
@@ -154,26 +109,26 @@ def _priors(
     return expected, pairs, most
 
 
-class _Comparisons:
-    """All candidates' comparisons, as columns."""
+class _FactWeights:
+    """What the comparisons weigh, given the present estimate of which candidates match."""
 
     def __init__(
         self,
-        compared: list[list[FieldComparison]],
+        compared: Comparisons,
+        roles: list[FieldRole],
         blocks: np.ndarray,
         pairs: list[tuple[ClassGroup, ClassGroup]],
     ) -> None:
-        flat = [each for own in compared for each in own]
-        self._count = len(compared)
-        self._owners = np.repeat(np.arange(len(compared)), list(map(len, compared)))
-        numbers: dict[tuple[int, FieldRole], int] = {}
-        keys = zip(blocks[self._owners].tolist(), (each.role for each in flat), strict=True)
-        self._roles = np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)
-        least = [_least_agreement(role, pairs[block]) for block, role in numbers]
+        self._count, self._owners = len(blocks), compared.owners
+        keys = paired(blocks[compared.owners], compared.roles)
+        keys, self._roles = np.unique(keys, return_inverse=True)
+        least = [
+            _least_agreement(roles[role], pairs[block])
+            for block, role in zip(*unpaired(keys), strict=True)
+        ]
         self._least = np.array(least)[self._roles]
-        self._agrees = np.array([each.agrees for each in flat], bool)
-        self._is_same_role = np.array([each.is_same_role for each in flat], bool)
-        self._chances = np.minimum([each.chance for each in flat], 0.9)
+        self._agrees, self._is_same_role = compared.agrees, compared.is_same_role
+        self._chances = np.minimum(compared.chances, 0.9)
 
     def weights(self, probabilities: np.ndarray) -> np.ndarray:
         """The log-likelihood ratio of each, with m taken from the other candidates."""

@@ -7,16 +7,20 @@ from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
 from lodkin.namespaces import SKOS
-from lodkin.ranking.pairs.authorities import authority_of, identifier, is_local, kind_by_authority
+from lodkin.ranking.pairs.authorities import kind_by_authority
+from lodkin.ranking.pairs.facts import Facts
+from lodkin.ranking.pairs.identifiers import Identifiers
 from lodkin.ranking.pairs.kinds import AGENTS, ThingKind, is_vacuous, kind_of_class
-from lodkin.ranking.pairs.roles import BIRTH, DEATH, FieldRole, is_identifier, role_of
-from lodkin.values.entities import VALUE_BITS, VALUE_MASK, Entities, FactType
+from lodkin.ranking.pairs.postings import Postings, numbered, paired
+from lodkin.ranking.pairs.roles import BIRTH, DEATH, role_of
+from lodkin.values.entities import VALUE_BITS, Entities
 from lodkin.values.names import normalise_name
 
-#: A neighbour's name, or else a number.
-FactValue = str | int
-
+#: The number of each kind, as arrays have it.
+KINDS = {kind: number for number, kind in enumerate(ThingKind)}
 NAME_SUFFIXES = {"jr", "sr", "ii", "iii"}
 _SEVERAL = re.compile(r"&| and ")
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
@@ -41,14 +45,6 @@ class EntityTable:
         """`coverage` is the share of the dataset's names that `names` are."""
         self.names, self.entities = names, entities
         self.coverage = coverage * entities.coverage
-        self._roles = [role_of(field) for field in entities.fields]
-        self.identifier_roles = {role_of(each) for each in entities.fields if is_identifier(each)}
-        self._bearers_by_kind = cache(
-            lambda name: Counter(self.groups[row].kind for row in self.bearers.get(name, ()))
-        )
-        # A row is asked about again for each dataset that this one is matched with.
-        self.facts, self.identifiers = cache(self._facts), cache(self._identifiers)
-        self.entries, self.is_own = cache(self._entries), cache(self._is_own)
 
     def __len__(self) -> int:
         return len(self.entities.iris)
@@ -62,7 +58,8 @@ class EntityTable:
         """By row. A resource whose classes tell no kind may show one by its facts or links."""
         by_types = cache(self._group)
         groups = list(map(by_types, self.entities.types))
-        vital = {number for number, role in enumerate(self._roles) if role in (BIRTH, DEATH)}
+        roles = map(role_of, self.entities.fields)
+        vital = {number for number, role in enumerate(roles) if role in (BIRTH, DEATH)}
         for row, group in enumerate(groups):
             if group.kind in (ThingKind.UNKNOWN, ThingKind.CONCEPT):
                 kind = next(filter(None, map(kind_by_authority, self.entities.same_as[row])), None)
@@ -77,25 +74,42 @@ class EntityTable:
         return Counter(self.groups)
 
     @cached_property
-    def bearers(self) -> dict[str, list[int]]:
-        """By name, the rows that have it. "Heat (1995 film)" is also called "heat"."""
-        bearers = defaultdict[str, list[int]](list)
-        for row, (label, own) in enumerate(
-            zip(self.entities.labels, self.entities.names, strict=True)
-        ):
-            for number in own:
-                bearers[self.names[number]].append(row)
-            if label.endswith(")") and (bare := normalise_name(_QUALIFIER.sub("", label))):
-                bearers[bare] += [row] * (bearers[bare][-1:] != [row])
-        for row, bare in self._without_generic_word():
-            bearers[bare] += [row] * (row not in bearers[bare])
-        return dict(bearers)
+    def group_numbers(self) -> np.ndarray:
+        """By row, the place of its group in `sizes`."""
+        numbers = {group: number for number, group in enumerate(self.sizes)}
+        return np.array([numbers[group] for group in self.groups], int)
 
-    def namesakes(self, row: int, name: str) -> int:
-        """How many resources of a row's kind bear a name."""
-        if self.bearers.get(name) == [row]:
-            return 1
-        return self._bearers_by_kind(name)[self.groups[row].kind]
+    @cached_property
+    def kinds(self) -> np.ndarray:
+        """By row, the number of its kind."""
+        return np.array([KINDS[group.kind] for group in self.sizes], int).take(self.group_numbers)
+
+    @cached_property
+    def bearers(self) -> Postings:
+        """The rows by name, `names` first. "Heat (1995 film)" is also called "heat"."""
+        shortened = [*self._without_qualifier(), *self._without_generic_word()]
+        keys = numbered(chain(self.names, (name for _, name in shortened)))
+        more = np.array([(keys[name], row) for row, name in shortened], int).reshape(-1, 2)
+        return Postings(keys, *np.hstack([self._stated_names, more.T]))
+
+    @cached_property
+    def preferred(self) -> np.ndarray:
+        """By row, the number of its preferred name."""
+        return np.array([names[0] for names in self.entities.names], int)
+
+    def namesakes(self, rows: np.ndarray, names: np.ndarray) -> np.ndarray:
+        """For each row and name, how many resources of the row's kind bear the name."""
+        keys = paired(self.bearers.find(names), self.kinds[rows])
+        return self._named_kinds.searchsorted(keys, "right") - self._named_kinds.searchsorted(keys)
+
+    @cached_property
+    def facts(self) -> Facts:
+        sizes = np.array(list(self.sizes.values()), int)[self.group_numbers]
+        return Facts(self.entities, np.sort(paired(*self._stated_names)), sizes)
+
+    @cached_property
+    def identifiers(self) -> Identifiers:
+        return Identifiers(self.entities)
 
     @cached_property
     def agents(self) -> list[int]:
@@ -120,60 +134,9 @@ class EntityTable:
         """In how many agents' names each word is."""
         return Counter(word for row in self.agents for word in set(self.name(row).split()))
 
-    @cached_property
-    def identified(self) -> dict[str, list[int]]:
-        """The rows by each IRI that they go by: their own, and those that they are linked to."""
-        rows = defaultdict[str, list[int]](list)
-        for row, others in enumerate(self.entities.same_as):
-            for key in self._identifiers(row) if others else (self.own_identifiers[row],):
-                rows[key].append(row)
-        return dict(rows)
-
-    @cached_property
-    def own_identifiers(self) -> list[str]:
-        """By row, the resource's own IRI, in the form in which IRIs compare."""
-        return list(map(identifier, self.entities.iris))
-
-    def _identifiers(self, row: int) -> dict[str, str]:
-        """The IRIs that a resource goes by, its own first, by the form in which they compare."""
-        others = {identifier(iri): iri for iri in self.entities.same_as[row]}
-        return {self.own_identifiers[row]: self.entities.iris[row]} | others
-
-    def _entries(self, row: int) -> dict[str, set[str]]:
-        """Those of a resource's identifiers that are an authority's, by its name."""
-        entries: dict[str, set[str]] = {}
-        for key, iri in self.identifiers(row).items():
-            if authority := authority_of(iri):
-                entries.setdefault(authority[1], set()).add(key)
-        return entries
-
-    def _facts(self, row: int) -> dict[FieldRole, dict[FactValue, int]]:
-        """A resource's values by role, each with the number of resources that have it."""
-        facts: dict[FieldRole, dict[FactValue, int]] = {}
-        for fact in self.entities.facts[row]:
-            role, value = self._roles[fact >> VALUE_BITS], fact & VALUE_MASK
-            if role.type is not FactType.NEIGHBOUR:
-                facts.setdefault(role, {})[value] = self._holders[fact]
-            # An album called after its song says no more than the song's name does.
-            elif value not in self.entities.names[row]:
-                facts.setdefault(role, {})[self.names[value]] = self._holders[fact]
-        return facts
-
     def classes(self, row: int) -> list[tuple[str, str]]:
         """The IRIs and labels of all classes of a resource."""
         return [self.entities.classes[number] for number in self.entities.types[row]]
-
-    def _is_own(self, row: int) -> bool:
-        """Whether links from a resource are ours to publish, as they are not from a local IRI, or
-        from an authority's entry that the dataset merely labels.
-        """
-        iri = self.entities.iris[row]
-        return not is_local(iri) and authority_of(iri) in (None, self._own_authority)
-
-    @cached_property
-    def _own_authority(self) -> tuple[str, str] | None:
-        """The IRIs are sorted, so a URI space that holds most of them holds the middle one."""
-        return authority_of(self.entities.iris[len(self) // 2])
 
     def is_concept(self, row: int) -> bool:
         """Whether it is an entry of a thesaurus, and not the thing itself."""
@@ -181,8 +144,20 @@ class EntityTable:
         return is_typed_so or self.groups[row].kind is ThingKind.CONCEPT
 
     @cached_property
-    def _holders(self) -> Counter[int]:
-        return Counter(chain.from_iterable(self.entities.facts))
+    def _stated_names(self) -> np.ndarray:
+        """The number of each name that a resource is given, above that of its row."""
+        names = self.entities.names
+        rows = np.repeat(np.arange(len(self)), list(map(len, names)))
+        return np.stack([np.fromiter(chain.from_iterable(names), int), rows])
+
+    @cached_property
+    def _named_kinds(self) -> np.ndarray:
+        return np.sort(paired(self.bearers.numbers, self.kinds[self.bearers.rows]))
+
+    def _without_qualifier(self) -> Iterator[tuple[int, str]]:
+        for row, label in enumerate(self.entities.labels):
+            if label.endswith(")") and (bare := normalise_name(_QUALIFIER.sub("", label))):
+                yield row, bare
 
     def _without_generic_word(self) -> Iterator[tuple[int, str]]:
         """Concepts whose last word many others end in, as "Cambrian Period", without that word."""

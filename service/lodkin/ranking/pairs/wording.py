@@ -1,16 +1,16 @@
 """Matches as pairs: with a predicate, the evidence in words, and links to authorities."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 from msgspec.structs import replace
 
 from lodkin.namespaces import FOAF, OWL, SKOS
-from lodkin.ranking.pairs.authorities import authority_of, identifier, is_local
-from lodkin.ranking.pairs.comparison import FieldComparison
+from lodkin.ranking.pairs.authorities import authority_of
 from lodkin.ranking.pairs.kinds import ThingKind, class_name
-from lodkin.ranking.pairs.linkage import ScoredCandidate
+from lodkin.ranking.pairs.matches import Finding, Match, Matches
 from lodkin.ranking.pairs.roles import KNOWN_AGREEMENT, MADE
 from lodkin.ranking.pairs.table import EntityTable
 from lodkin.values.entities import YEAR_OFFSET, FactType
@@ -34,17 +34,26 @@ class PairWriter:
     resource_dataset: str
     candidate_dataset: str
 
-    def pairs(self, matches: Iterable[ScoredCandidate]) -> Iterator[Pair]:
-        """Each link that is still to be made, and those to the authorities that it leads on to."""
-        for match in matches:
-            pair = self._pair(match)
-            if is_new_link(self.ours, self.theirs, *match.candidate[:2]):
+    def pairs(self, matches: Matches, places: np.ndarray) -> Iterator[Pair]:
+        """Of the matches at some places, each link that is still to be made, and those to the
+        authorities that it leads on to.
+        """
+        ours, theirs = self.ours.identifiers, self.theirs.identifiers
+        places = places[ours.is_own[matches.candidates.rows[places]]]
+        rows, columns, names, *_ = (column[places] for column in matches.candidates)
+        namesakes = self.ours.namesakes(rows, names), self.theirs.namesakes(columns, names)
+        facts = ours.are_new_links(rows, theirs, columns), theirs.has_entry[columns], *namesakes
+        for match, is_new, leads_on, *bearers in zip(
+            matches.each(places), *(column.tolist() for column in facts), strict=True
+        ):
+            pair = self._pair(match, "; ".join(self._evidence(match, *bearers)))
+            if is_new:
                 yield pair
-            if self.ours.is_own(match.candidate.ours):
+            if leads_on:
                 yield from self._onward(match, pair)
 
-    def _pair(self, match: ScoredCandidate) -> Pair:
-        one, other = match.candidate[:2]
+    def _pair(self, match: Match, evidence: str) -> Pair:
+        one, other = match.row, match.column
         return Pair(
             resource=self.ours.entities.iris[one],
             candidate=self.theirs.entities.iris[other],
@@ -55,17 +64,17 @@ class PairWriter:
             candidate_name=self.theirs.entities.labels[other],
             resource_class=self.ours.groups[one].iri,
             candidate_class=self.theirs.groups[other].iri,
-            evidence="; ".join(self._evidence(match)),
+            evidence=evidence,
             resource_dataset=self.resource_dataset,
             candidate_dataset=self.candidate_dataset,
         )
 
-    def _onward(self, match: ScoredCandidate, pair: Pair) -> Iterator[Pair]:
+    def _onward(self, match: Match, pair: Pair) -> Iterator[Pair]:
         """A link to each authority that has one entry for the candidate, and none for us."""
-        one, other = match.candidate[:2]
-        linked = {authority_of(iri) for iri in self.ours.identifiers(one).values()}
+        one, other = match.row, match.column
+        linked = {authority_of(iri) for iri in self.ours.identifiers.of(one).values()}
         linked |= {authority_of(pair.candidate), None}
-        entries = [(authority_of(iri), iri) for iri in self.theirs.identifiers(other).values()]
+        entries = [(authority_of(iri), iri) for iri in self.theirs.identifiers.of(other).values()]
         for authority, iri in entries:
             if (
                 authority
@@ -85,8 +94,8 @@ class PairWriter:
                     candidate_dataset=space,
                 )
 
-    def _predicate(self, match: ScoredCandidate) -> str:
-        one, other = match.candidate[:2]
+    def _predicate(self, match: Match) -> str:
+        one, other = match.row, match.column
         concepts = self.ours.is_concept(one), self.theirs.is_concept(other)
         if all(concepts):
             return EXACT
@@ -97,14 +106,15 @@ class PairWriter:
             self.ours.groups[one].kind,
             self.theirs.groups[other].kind,
         )
-        return CLOSE if is_artefact and not match.candidate.identifier else SAME_AS
+        return CLOSE if is_artefact and not match.identifier else SAME_AS
 
-    def _evidence(self, match: ScoredCandidate) -> Iterator[str]:
-        one, other, name, _, shared = match.candidate
-        if shared and identifier(shared) == self.ours.own_identifiers[one]:
+    def _evidence(self, match: Match, here: int, there: int) -> Iterator[str]:
+        """`here` and `there` are how many resources of the two kinds bear the name."""
+        one, other, name, shared = match[:4]
+        if shared == self.ours.identifiers.own[one]:
             yield "the candidate links here"
         elif shared:
-            yield f"both are {shared}"
+            yield f"both are {self.ours.identifiers.of(one)[shared]}"
         if not name:
             yield "different names"
         elif self.ours.name(one) == self.theirs.name(other):
@@ -113,12 +123,9 @@ class PairWriter:
             yield f"names share “{name}”"
         if match.conflicting_authority:
             yield f"different entries in {match.conflicting_authority}"
-        weighed = sorted(
-            zip(match.weights, match.comparisons, strict=True), key=lambda each: -abs(each[0])
-        )
-        told = (_in_words(each) for weight, each in weighed if abs(weight) >= _WORTH_TELLING)
+        weighed = sorted(match.findings, key=lambda each: -abs(each.weight))
+        told = (self._in_words(each) for each in weighed if abs(each.weight) >= _WORTH_TELLING)
         yield from list(dict.fromkeys(told))[:_TOLD_FACTS]
-        here, there = self.ours.namesakes(one, name), self.theirs.namesakes(other, name)
         if here > 1 or there > 1:
             yield f"{max(here, 1)} here and {max(there, 1)} there bear the name"
         groups = self.ours.groups[one], self.theirs.groups[other]
@@ -127,20 +134,14 @@ class PairWriter:
         )
         yield f"{match.fellows or 'no'} other match{'es' * (match.fellows != 1)} in {classes}"
 
-
-def is_new_link(ours: EntityTable, theirs: EntityTable, one: int, other: int) -> bool:
-    """Whether two rows are a link that we lack, between IRIs that others can use."""
-    exists = theirs.own_identifiers[other] in ours.identifiers(one)
-    return ours.is_own(one) and not exists and not is_local(theirs.entities.iris[other])
-
-
-def _in_words(comparison: FieldComparison) -> str:
-    role, agrees, _, ours, theirs, _ = comparison
-    values = [ours] if agrees else [ours, theirs]
-    if role.type is FactType.YEAR:
-        values = [int(value) - YEAR_OFFSET for value in values]
-    is_legible = role.type in (FactType.YEAR, FactType.NEIGHBOUR)
-    shown = f" ({' and '.join(map(str, values))})" if is_legible else ""
-    is_known = role in KNOWN_AGREEMENT or role == MADE
-    name = role.name if is_known else f"“{role.name.removesuffix(' / value')}”"
-    return f"{'same' if agrees else 'different'} {name}{shown}"
+    def _in_words(self, finding: Finding) -> str:
+        _, role, agrees, ours, theirs = finding
+        values: tuple[object, ...] = ()
+        if role.type is FactType.YEAR:
+            values = ours - YEAR_OFFSET, theirs - YEAR_OFFSET
+        elif role.type is FactType.NEIGHBOUR:
+            values = self.ours.names[ours], self.theirs.names[theirs]
+        shown = " and ".join(map(str, values[:1] if agrees else values))
+        is_known = role in KNOWN_AGREEMENT or role == MADE
+        name = role.name if is_known else f"“{role.name.removesuffix(' / value')}”"
+        return f"{'same' if agrees else 'different'} {name}{shown and f' ({shown})'}"
