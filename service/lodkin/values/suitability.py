@@ -172,7 +172,7 @@ class _Judge:
     def joining(self) -> Verdict:
         use = Suitability.JOINING
         return self._few_things(use) or self._by_share(
-            use, "{} things are matched with a resource outside it."
+            use, "{} things are equated with a resource outside it."
         )
 
     def _few_things(self, use: Suitability) -> Verdict | None:
