@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lodkin.namespaces import FOAF, LOCAL_BASE, OWL, PREFIXES, SKOS
+from lodkin.ranking.pairs import blocking
 from lodkin.ranking.pairs.linkage import link, one_to_one
 from lodkin.ranking.pairs.table import EntityTable
 from lodkin.ranking.pairs.wording import PairWriter
@@ -118,6 +119,26 @@ def test_namesakes_share_their_confidence_until_a_fact_decides():
     assert set(pairs(f'{BERTHE}; dcterms:identifier "123" .', twins)) <= {("b", "b")}
     found = pairs(f'{BERTHE}; x:born "1841" .', twins + ':c x:born "1901" . :b x:born "1841" .')
     assert set(found) == {("b", "b")}
+
+
+@pytest.mark.parametrize("batch", [1000, 4])
+def test_among_many_namesakes_each_meets_those_with_its_facts(monkeypatch, batch):
+    monkeypatch.setattr(blocking, "_CROWD_BATCH", batch)
+    crowd = "".join(f':b{n} a x:Book; rdfs:label "Poems"; x:isbn "97{n}" .' for n in range(9))
+    assert set(pairs(crowd, crowd, least=0)) == {(f"b{n}", f"b{n}") for n in range(9)}
+
+
+def test_a_maker_agrees_by_initial_and_surname_and_is_quoted_as_we_have_it():
+    full, short = (painting("w", "Dusk", maker) for maker in ("Ines Marchetti", "I Marchetti"))
+    assert "same maker (ines marchetti)" in pairs(full, short, least=0)["w", "w"].evidence
+    assert "same maker (i marchetti)" in pairs(short, full, least=0)["w", "w"].evidence
+
+
+@pytest.mark.parametrize("other", [':n x:size "3" .', ':n rdfs:label "Nothing alike" .'])
+def test_a_dataset_with_no_name_in_common_has_no_pairs(other):
+    berthe = f'{BERTHE}; x:born "1841" .'
+    assert not pairs(berthe, other, least=0)
+    assert not pairs(other, berthe, least=0)
 
 
 def test_classes_match_the_more_as_their_other_members_do():

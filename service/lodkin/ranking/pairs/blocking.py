@@ -37,6 +37,8 @@ _PLACEHOLDER = re.compile(
 )
 #: Beyond this many pairs of namesakes, each resource is compared only with its likeliest few.
 _LARGE_BLOCK, _LIKELIEST = 16, 3
+#: So many such resources are set against all their namesakes at once, which bounds the memory.
+_CROWD_BATCH = 1000
 #: An IRI that more resources of a dataset are said to be the same as identifies none of them.
 _MAX_CLAIMANTS = 3
 
@@ -115,18 +117,26 @@ def _blocks(
     some, others = ours.bearers, theirs.bearers
     numbers = renumbered[some.numbers]
     is_large = some.sizes[some.numbers] * others.sizes[numbers] > _LARGE_BLOCK
-    here, there = join(np.where(is_large, -1, numbers), others.numbers)
-    if not is_large.any():
-        return here, there
+    small = paired(*join(np.where(is_large, -1, numbers), others.numbers))
     crowd = np.flatnonzero(is_large)
-    their_crowd = np.flatnonzero(np.isin(others.numbers, numbers[crowd]))
-    facts = ours.facts.keyed(some.rows[crowd], numbers[crowd], renumbered)
-    their_facts = theirs.facts.keyed(others.rows[their_crowd], others.numbers[their_crowd])
+    batches = (crowd[at : at + _CROWD_BATCH] for at in range(0, len(crowd), _CROWD_BATCH))
+    likeliest = (_likeliest(ours, theirs, renumbered, batch) for batch in batches)
+    return unpaired(np.concatenate([small, *likeliest]))
+
+
+def _likeliest(
+    ours: EntityTable, theirs: EntityTable, renumbered: np.ndarray, entries: np.ndarray
+) -> np.ndarray:
+    """Each of our entries, `paired` with the few namesakes that share the most facts with it."""
+    some, others = ours.bearers, theirs.bearers
+    numbers = renumbered[some.numbers[entries]]
+    namesakes = np.flatnonzero(np.isin(others.numbers, numbers))
+    facts = ours.facts.keyed(some.rows[entries], numbers, renumbered)
+    their_facts = theirs.facts.keyed(others.rows[namesakes], others.numbers[namesakes])
     one, other = facts.meeting(their_facts)
-    met = paired(crowd[facts.places[one]], their_crowd[their_facts.places[other]])
+    met = paired(entries[facts.places[one]], namesakes[their_facts.places[other]])
     met, first, shared = np.unique(met, return_index=True, return_counts=True)
-    likeliest = unpaired(met[ranks(unpaired(met)[0], -shared, first) < _LIKELIEST])
-    return np.concatenate([here, likeliest[0]]), np.concatenate([there, likeliest[1]])
+    return met.compress(ranks(unpaired(met)[0], -shared, first) < _LIKELIEST)
 
 
 def _variants(ours: EntityTable, theirs: EntityTable, known: np.ndarray) -> _Named:
