@@ -13,7 +13,6 @@ NAMES = (
     "updates",
     "sources",
     "links",
-    "search",
     "duplicates",
     "cocoe",
     "serve",
@@ -21,6 +20,7 @@ NAMES = (
     "harvest",
     "history",
     "interfaces",
+    "search",  # On the largest of those stores.
 )
 
 failed = []

@@ -63,7 +63,7 @@ def memory():
 
 
 def scale():
-    store = WORK / "search-tenfold"
+    store = WORK / "interfaces-tenfold"
     crawl(store, made_up_catalogue(70_000))
     index, chance = api.open_index(store), random.Random(0)
 

@@ -4,6 +4,7 @@ Each store is crawled anew, and its datasets, words and topics are drawn at rand
 """
 
 import argparse
+import math
 import shutil
 from collections import defaultdict
 
@@ -57,7 +58,7 @@ def main():
             seconds[what][size] = taken
     print(f"Seconds on {', '.join(arguments.sizes)}")
     for what, by_size in seconds.items():
-        detail = " ".join(f"{taken:9.3g}" for taken in by_size.values())
+        detail = " ".join(f"{by_size.get(size, math.nan):9.3g}" for size in arguments.sizes)
         if what.startswith(queries.PREFIX) and "tenfold" in by_size:
             report(what, by_size["tenfold"], "s", at_most=queries.MAX_SECONDS, detail=detail)
         elif {"socrata", "tenfold"} <= by_size.keys():
