@@ -68,6 +68,9 @@ def serve(
 ) -> None:
     """Serve until SIGINT or SIGTERM. `on_ready` is called once connections are accepted."""
     _allow_all_files()
+    # For the processes that start from here. A request takes and frees many small blocks, and by
+    # default glibc keeps only 7 of each size at hand.
+    os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.tcache_count=256")
     server = Granian(
         "lodkin",
         address=address,
