@@ -5,6 +5,7 @@ and object, so that every copy is new.
 """
 
 import re
+import subprocess
 import sys
 from itertools import count, islice
 
@@ -38,9 +39,13 @@ for query in (
 
 def main():
     parts = chosen(__doc__, [lines, parsed, real, huge])
-    measure([LODKIN, "profile", DUMPS / "diseasome.nt.gz"])  # Compiles the kernels.
+    profile(DUMPS / "diseasome.nt.gz")  # Compiles the kernels.
     for part in parts:
         part()
+
+
+def profile(file, **options):
+    return measure([LODKIN, "profile", file], stderr=subprocess.DEVNULL, **options)
 
 
 def lines():
@@ -75,7 +80,7 @@ def real():
 def huge():
     file, void = compressed(), WORK / "huge-void.ttl"
     with void.open("wb") as output:
-        cost = measure([LODKIN, "profile", file], stdout=output)
+        cost = profile(file, stdout=output)
     triples = max(map(int, re.findall(r"void:triples (\d+)", void.read_text())))
     detail = f"{triples:,} distinct triples in {cost.seconds:.0f} s"
     report("100M triples, peak memory", cost.peak_megabytes, "MB", at_most=2000, detail=detail)
@@ -95,7 +100,7 @@ def peers(file):
 def compare(what, file, runs=1):
     """The two take turns, and the best run of each counts."""
     for peer, (command, target) in peers(file).items():
-        turns = [(measure(command), measure([LODKIN, "profile", file])) for _ in range(runs)]
+        turns = [(measure(command), profile(file)) for _ in range(runs)]
         theirs, ours = (min(costs, key=lambda c: c.seconds) for costs in zip(*turns, strict=True))
         detail = (
             f"{ours.seconds:.2f} s ({ours.cpu_seconds:.2f} s of CPU, {ours.peak_megabytes:.0f} MB)"
