@@ -108,7 +108,7 @@ def test_what_is_not_rdf_is_named(read, content, what):
     ("content", "what"),
     [
         (b"$HDT\x01<http://purl.org/HDT/hdt#HDTv1>\0", "an HDT file"),
-        (gzip.compress(b"$HDT\x01"), "an HDT file"),
+        (gzip.compress(b"$HDT\x01", mtime=0), "an HDT file"),
         (b"7z\xbc\xaf\x27\x1c\0\4", "a 7z archive"),
         (b'<?xml version="1.0"?>\n<TriX xmlns="urn:trix"><graph/></TriX>', "a TriX file"),
     ],
