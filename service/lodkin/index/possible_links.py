@@ -8,14 +8,14 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from functools import lru_cache, partial
 from importlib.metadata import version
-from itertools import chain, starmap
+from itertools import starmap
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from lodkin.index.model import Model
-from lodkin.processes.pool import parallel_map
+from lodkin.processes.pool import parallel_batches
 from lodkin.ranking.links.linkable import MATCHED_DATASETS, Linker
 from lodkin.ranking.links.overlap import Linkable, Overlap
 from lodkin.ranking.links.sketch_index import SketchIndex
@@ -77,10 +77,8 @@ def _outcomes(
 ) -> Generator[_Outcome]:
     if workers == 1 or len(jobs) <= BATCH_PAIRS:
         yield from starmap(Linker(sketches).both_ways, jobs)
-        return
-    batches = (jobs[at : at + BATCH_PAIRS] for at in range(0, len(jobs), BATCH_PAIRS))
-    with closing(parallel_map(partial(_batch, folder), batches, workers)) as done:
-        yield from chain.from_iterable(done)
+    else:
+        yield from parallel_batches(partial(_batch, folder), jobs, BATCH_PAIRS, workers)
 
 
 def _batch(folder: Path, jobs: Sequence[_Job]) -> list[_Outcome]:

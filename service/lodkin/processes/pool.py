@@ -9,9 +9,10 @@ import queue
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
+from itertools import chain
 from typing import Any, Self, TypeVar
 
 import loky
@@ -104,6 +105,15 @@ def parallel_map(
                 yield coming.popleft().result()
         except WorkerDiedError as error:
             raise WorkerDiedError("a worker died, perhaps for lack of memory") from error
+
+
+def parallel_batches(
+    function: Callable[[Sequence[T]], list[U]], jobs: Sequence[T], size: int, workers: int | None
+) -> Generator[U]:
+    """`parallel_map` for a function that does `size` jobs at a time, with a result for each."""
+    batches = (jobs[at : at + size] for at in range(0, len(jobs), size))
+    with closing(parallel_map(function, batches, workers)) as done:
+        yield from chain.from_iterable(done)
 
 
 def _prepare_worker(parent_pid: int) -> None:

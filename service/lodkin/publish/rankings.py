@@ -1,13 +1,11 @@
 """What the model says of each dataset: its topics, kin and link targets. Workers share the job."""
 
 from collections.abc import Generator, Sequence
-from contextlib import closing
 from functools import lru_cache, partial
-from itertools import chain
 from pathlib import Path
 
 from lodkin.index.model import Model
-from lodkin.processes.pool import parallel_map
+from lodkin.processes.pool import parallel_batches
 from lodkin.publish import kin, link_suggestions, topics
 from lodkin.publish.terms import nodes_of
 from lodkin.settings.ranking import RankingSettings
@@ -26,10 +24,10 @@ def ranking_statements(
     """For each job, the dataset's slug and its two texts."""
     if settings.workers == 1 or len(jobs) <= BATCH_DATASETS:
         yield from (_statements(model, *job) for job in jobs)
-        return
-    batches = (jobs[at : at + BATCH_DATASETS] for at in range(0, len(jobs), BATCH_DATASETS))
-    with closing(parallel_map(partial(_batch, model.folder), batches, settings.workers)) as done:
-        yield from chain.from_iterable(done)
+    else:
+        yield from parallel_batches(
+            partial(_batch, model.folder), jobs, BATCH_DATASETS, settings.workers
+        )
 
 
 def _batch(folder: Path, jobs: Sequence[Job]) -> list[tuple[str, tuple[str, str]]]:

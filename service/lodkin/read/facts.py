@@ -21,7 +21,7 @@ from lodkin.read.labels import is_label
 from lodkin.read.scanner import Positions
 from lodkin.read.signatures import Signature, SignatureFilter, SignatureTable
 from lodkin.read.spool import Spool, Stored
-from lodkin.values.csr import expand_ranges
+from lodkin.values.csr import expand_ranges, places_in_runs
 from lodkin.values.entities import VALUE_BITS, VALUE_MASK, YEAR_OFFSET, FactType, Field
 from lodkin.values.keys import Keys, Kind, is_kind
 
@@ -124,7 +124,7 @@ class FactCollector:
         kept = np.flatnonzero(~is_common | (types <= FactType.NEIGHBOUR))
         resources, numbers, facts = resources[kept], numbers[kept], facts[kept]
         # Every field gives its first value before any gives a second.
-        turns = _places_in_runs(resources << 24 | numbers)
+        turns = places_in_runs(resources << 24 | numbers)
         fewest, most = _FACTS_PER_RESOURCE
         room = min(max(_FACTS_PER_DUMP // named.wanted, fewest), most)
         kept = _firsts(resources, turns << 56 | facts, room)
@@ -204,7 +204,7 @@ class FactCollector:
         hashes = np.where(is_year, values.astype(np.int64), _hashes(values))
         order = numbers << VALUE_BITS | hashes
         edges = edges.take(_firsts(nodes, order, 2 * _VALUES_PER_FIELD, within=numbers))
-        turns = _places_in_runs(edges.nodes << 24 | edges.predicates)
+        turns = places_in_runs(edges.nodes << 24 | edges.predicates)
         return edges.take(_firsts(edges.nodes, turns << 24 | edges.predicates, _EDGES_PER_NODE))
 
     def _about(
@@ -264,18 +264,7 @@ def _firsts(groups: Integers, order: Integers, limit: int, within: Integers | No
     rows = np.argsort(groups << 32 | ranks)
     rows = rows[(np.diff(groups[rows], prepend=-1) != 0) | (np.diff(order[rows], prepend=-1) != 0)]
     runs = groups[rows] if within is None else groups[rows] << 24 | within[rows]
-    return np.asarray(rows[_places_in_runs(runs) < limit])
-
-
-def _places_in_runs(runs: Integers) -> Integers:
-    """For each item, how many equal ones come directly before it.
-
-    >>> _places_in_runs(np.array([4, 4, 4, 7, 9, 9])).tolist()
-    [0, 1, 2, 0, 0, 1]
-    """
-    places = np.arange(len(runs))
-    starts = np.where(np.diff(runs, prepend=-1) != 0, places, 0)
-    return np.asarray(places - np.maximum.accumulate(starts))
+    return np.asarray(rows[places_in_runs(runs) < limit])
 
 
 @kernel(lambda text, spans, rows, _: 30 * len(rows))

@@ -156,3 +156,14 @@ def expand_ranges(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np
     return concatenate_ranges(starts, stops - starts), np.repeat(
         np.arange(len(starts)), stops - starts
     )
+
+
+def places_in_runs(runs: np.ndarray) -> np.ndarray:
+    """For each item, how many equal ones come directly before it.
+
+    >>> places_in_runs(np.array([4, 4, 4, 7, 9, 9])).tolist()
+    [0, 1, 2, 0, 0, 1]
+    """
+    places = np.arange(len(runs))
+    starts = np.where(np.diff(runs, prepend=-1) != 0, places, 0)
+    return np.asarray(places - np.maximum.accumulate(starts))

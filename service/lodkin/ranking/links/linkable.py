@@ -8,7 +8,7 @@ from cachetools import LRUCache
 from lodkin.ranking.links.overlap import Linkable, Overlap
 from lodkin.ranking.links.sketch_index import SketchIndex, SketchView
 from lodkin.ranking.pairs.linkage import link
-from lodkin.ranking.pairs.matches import Matches
+from lodkin.ranking.pairs.matches import Linkage
 from lodkin.ranking.pairs.table import EntityTable
 from lodkin.values.pairs import MIN_CONFIDENCE
 
@@ -56,7 +56,7 @@ class Linker:
         return _linkable(ours, theirs, matches), _linkable(theirs, ours, matches.flipped())
 
 
-def _linkable(ours: EntityTable, theirs: EntityTable, matches: Matches) -> Linkable:
+def _linkable(ours: EntityTable, theirs: EntityTable, matches: Linkage) -> Linkable:
     fit = np.flatnonzero(matches.probabilities >= MIN_CONFIDENCE)
     if not len(fit):
         return Linkable()

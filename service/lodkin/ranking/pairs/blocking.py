@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lodkin.ranking.pairs.kinds import AGENTS, WORKS, ThingKind, may_coincide
-from lodkin.ranking.pairs.postings import Postings, join, paired, ranks, unpaired
+from lodkin.ranking.pairs.postings import RowIndex, join, paired, ranks, unpaired
 from lodkin.ranking.pairs.table import KINDS, NAME_SUFFIXES, EntityTable
 
 #: The chance that a resource has a given name of one word. Each further word, up to
@@ -84,7 +84,7 @@ def candidates(ours: EntityTable, theirs: EntityTable, renumbered: np.ndarray) -
     return Candidates(*(column[is_possible] for column in found))
 
 
-def _identified(ours: Postings, theirs: Postings) -> tuple[np.ndarray, np.ndarray]:
+def _identified(ours: RowIndex, theirs: RowIndex) -> tuple[np.ndarray, np.ndarray]:
     """The pairs that go by one IRI, each with the key of one such."""
     numbers = theirs.find(ours.keys)[ours.numbers]
     is_telling = np.maximum(ours.sizes[ours.numbers], theirs.sizes[numbers]) <= _MAX_CLAIMANTS

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from lodkin.ranking.pairs.authorities import authority_by_key, identifier, is_local
-from lodkin.ranking.pairs.postings import Postings, join, paired
+from lodkin.ranking.pairs.postings import RowIndex, join, paired
 from lodkin.values.entities import Entities
 
 
@@ -17,7 +17,7 @@ class Identifiers:
         own = list(map(identifier, entities.iris))
         rows = [row for row, others in enumerate(entities.same_as) for _ in others]
         linked = [identifier(iri) for others in entities.same_as for iri in others]
-        self.postings = Postings.of(own + linked, [*range(len(own)), *rows])
+        self.postings = RowIndex.of(own + linked, [*range(len(own)), *rows])
         self.own = np.array(own, object)
 
     def of(self, row: int) -> dict[str, str]:

@@ -12,7 +12,7 @@ import numpy as np
 from lodkin.ranking.pairs.blocking import candidates
 from lodkin.ranking.pairs.comparison import Comparisons, compare, conflicting_authorities
 from lodkin.ranking.pairs.kinds import WORKS, ThingKind
-from lodkin.ranking.pairs.matches import Matches
+from lodkin.ranking.pairs.matches import Linkage
 from lodkin.ranking.pairs.postings import paired, unpaired
 from lodkin.ranking.pairs.roles import DATE, KNOWN_AGREEMENT, FieldRole
 from lodkin.ranking.pairs.table import ClassGroup, EntityTable
@@ -39,7 +39,7 @@ _NAMED_ALIKE, _MAX_ODDS_IF_NAMED_ALIKE = {ThingKind.ARTEFACT, ThingKind.GENE, Th
 _MAX_PROBABILITY = 0.999
 
 
-def link(ours: EntityTable, theirs: EntityTable) -> Matches:
+def link(ours: EntityTable, theirs: EntityTable) -> Linkage:
     """Weigh all candidates between two datasets. The result is the same from either side."""
     if (len(ours), ours.entities.iris[:1]) > (len(theirs), theirs.entities.iris[:1]):
         return link(theirs, ours).flipped()
@@ -75,7 +75,7 @@ def link(ours: EntityTable, theirs: EntityTable) -> Matches:
         odds = np.minimum(odds, _HIGH_ODDS * (odds / _HIGH_ODDS) ** _GROWTH)
         probabilities = one_to_one(rows, columns, odds * np.exp(objection) * conflicting)
     stated = np.minimum(probabilities, _MAX_PROBABILITY).round(3)
-    return Matches(found, stated, conflicts, fellows.round().astype(int), compared, weights, roles)
+    return Linkage(found, stated, conflicts, fellows.round().astype(int), compared, weights, roles)
 
 
 def one_to_one(rows: np.ndarray, columns: np.ndarray, odds: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""What linking two tables gives: columns for counting, and a `Match` at a time for wording."""
+"""What linking two tables gives: columns for counting, and single candidates for wording."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ class Finding(NamedTuple):
     theirs: int
 
 
-class Match(NamedTuple):
+class ScoredCandidate(NamedTuple):
     """A candidate with the probability that it is one thing, and the grounds for that."""
 
     #: As in `Candidates`.
@@ -39,8 +39,8 @@ class Match(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Matches:
-    """All candidates of two tables, with the other parts of each `Match` as columns."""
+class Linkage:
+    """All candidates of two tables, with the other parts of each `ScoredCandidate` as columns."""
 
     candidates: Candidates
     probabilities: np.ndarray
@@ -60,7 +60,7 @@ class Matches:
             comparisons=compared._replace(ours=compared.theirs, theirs=compared.ours),
         )
 
-    def each(self, places: np.ndarray) -> Iterator[Match]:
+    def each(self, places: np.ndarray) -> Iterator[ScoredCandidate]:
         """The matches at some places."""
         found, compared = self.candidates, self.comparisons
         told, owners = expand_ranges(*(compared.owners.searchsorted(places + n) for n in (0, 1)))
@@ -74,4 +74,4 @@ class Matches:
             *(found.rows, found.columns, found.names, found.identifiers),
             *(self.probabilities, self.conflicting_authorities, self.fellows),
         )
-        return map(Match, *(column[places].tolist() for column in columns), findings)
+        return map(ScoredCandidate, *(column[places].tolist() for column in columns), findings)

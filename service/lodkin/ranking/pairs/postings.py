@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from lodkin.values.csr import expand_ranges
+from lodkin.values.csr import expand_ranges, places_in_runs
 
 
-class Postings:
+class RowIndex:
     """An entry is a key's number with a row. Entries are distinct, and ascend by key and row.
 
-    >>> postings = Postings.of(["oak", "elm", "oak"], [0, 0, 2])
+    >>> postings = RowIndex.of(["oak", "elm", "oak"], [0, 0, 2])
     >>> postings.keys[postings.numbers].tolist(), postings.rows.tolist()
     (['oak', 'oak', 'elm'], [0, 2, 0])
     >>> postings.find(["elm", "yew"]).tolist()
@@ -70,6 +70,6 @@ def ranks(groups: np.ndarray, *keys: np.ndarray) -> np.ndarray:
     [1, 0, 0, 2]
     """
     order = np.lexsort((*reversed(keys), groups))
-    found, ascending = np.empty_like(order), groups[order]
-    found[order] = np.arange(len(order)) - ascending.searchsorted(ascending)
+    found = np.empty_like(order)
+    found[order] = places_in_runs(groups[order])
     return found

@@ -14,7 +14,7 @@ from lodkin.ranking.pairs.authorities import kind_by_authority
 from lodkin.ranking.pairs.facts import Facts
 from lodkin.ranking.pairs.identifiers import Identifiers
 from lodkin.ranking.pairs.kinds import AGENTS, ThingKind, is_vacuous, kind_of_class
-from lodkin.ranking.pairs.postings import Postings, numbered, paired
+from lodkin.ranking.pairs.postings import RowIndex, numbered, paired
 from lodkin.ranking.pairs.roles import BIRTH, DEATH, role_of
 from lodkin.values.entities import VALUE_BITS, Entities
 from lodkin.values.names import normalise_name
@@ -85,12 +85,12 @@ class EntityTable:
         return np.array([KINDS[group.kind] for group in self.sizes], int).take(self.group_numbers)
 
     @cached_property
-    def bearers(self) -> Postings:
+    def bearers(self) -> RowIndex:
         """The rows by name, `names` first. "Heat (1995 film)" is also called "heat"."""
         shortened = [*self._without_qualifier(), *self._without_generic_word()]
         keys = numbered(chain(self.names, (name for _, name in shortened)))
         more = np.array([(keys[name], row) for row, name in shortened], int).reshape(-1, 2)
-        return Postings(keys, *np.hstack([self._stated_names, more.T]))
+        return RowIndex(keys, *np.hstack([self._stated_names, more.T]))
 
     @cached_property
     def preferred(self) -> np.ndarray:

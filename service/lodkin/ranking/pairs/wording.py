@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from lodkin.namespaces import FOAF, OWL, SKOS
 from lodkin.ranking.pairs.authorities import authority_of
 from lodkin.ranking.pairs.kinds import ThingKind, class_name
-from lodkin.ranking.pairs.matches import Finding, Match, Matches
+from lodkin.ranking.pairs.matches import Finding, Linkage, ScoredCandidate
 from lodkin.ranking.pairs.roles import KNOWN_AGREEMENT, MADE
 from lodkin.ranking.pairs.table import EntityTable
 from lodkin.values.entities import YEAR_OFFSET, FactType
@@ -34,7 +34,7 @@ class PairWriter:
     resource_dataset: str
     candidate_dataset: str
 
-    def pairs(self, matches: Matches, places: np.ndarray) -> Iterator[Pair]:
+    def pairs(self, matches: Linkage, places: np.ndarray) -> Iterator[Pair]:
         """Of the matches at some places, each link that is still to be made, and those to the
         authorities that it leads on to.
         """
@@ -52,7 +52,7 @@ class PairWriter:
             if leads_on:
                 yield from self._onward(match, pair)
 
-    def _pair(self, match: Match, evidence: str) -> Pair:
+    def _pair(self, match: ScoredCandidate, evidence: str) -> Pair:
         one, other = match.row, match.column
         return Pair(
             resource=self.ours.entities.iris[one],
@@ -69,7 +69,7 @@ class PairWriter:
             candidate_dataset=self.candidate_dataset,
         )
 
-    def _onward(self, match: Match, pair: Pair) -> Iterator[Pair]:
+    def _onward(self, match: ScoredCandidate, pair: Pair) -> Iterator[Pair]:
         """A link to each authority that has one entry for the candidate, and none for us."""
         one, other = match.row, match.column
         linked = {authority_of(iri) for iri in self.ours.identifiers.of(one).values()}
@@ -94,7 +94,7 @@ class PairWriter:
                     candidate_dataset=space,
                 )
 
-    def _predicate(self, match: Match) -> str:
+    def _predicate(self, match: ScoredCandidate) -> str:
         one, other = match.row, match.column
         concepts = self.ours.is_concept(one), self.theirs.is_concept(other)
         if all(concepts):
@@ -108,7 +108,7 @@ class PairWriter:
         )
         return CLOSE if is_artefact and not match.identifier else SAME_AS
 
-    def _evidence(self, match: Match, here: int, there: int) -> Iterator[str]:
+    def _evidence(self, match: ScoredCandidate, here: int, there: int) -> Iterator[str]:
         """`here` and `there` are how many resources of the two kinds bear the name."""
         one, other, name, shared = match[:4]
         if shared == self.ours.identifiers.own[one]:
